@@ -1,0 +1,22 @@
+package io.millrace.common.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+
+/** Text files that ship inside Millrace's jars. */
+public final class Resources {
+  private Resources() {}
+
+  /** Reads a resource from the package of {@code owner}. */
+  public static String text(Class<?> owner, String name) {
+    try (InputStream in = requireNonNull(owner.getResourceAsStream(name), name)) {
+      return new String(in.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,95 @@
+package io.millrace.common.expression;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.millrace.common.config.Suggestions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import net.thisptr.jackson.jq.JsonQuery;
+import net.thisptr.jackson.jq.Versions;
+import net.thisptr.jackson.jq.exception.JsonQueryException;
+import org.jspecify.annotations.Nullable;
+
+/** A compiled jq expression over plain values. Safe to share between threads. */
+public final class Expression {
+  private static final Pattern VARIABLE = Pattern.compile("\\$([A-Za-z_]\\w*)");
+  // A string with \( in it holds code, and is left in place.
+  private static final Pattern PLAIN_STRING = Pattern.compile("\"(?:[^\"\\\\]++|\\\\[^(])*+\"");
+  private static final Pattern BINDS_VARIABLES = Pattern.compile("\\b(as|def|label)\\b");
+
+  private final String source;
+  private final JsonQuery query;
+  private final Set<String> variables;
+
+  private Expression(String source, JsonQuery query, Set<String> variables) {
+    this.source = source;
+    this.query = query;
+    this.variables = variables;
+  }
+
+  /** Compiles jq that may use the {@code known} variables, named without their {@code $}. */
+  public static Expression compile(String source, Set<String> known) {
+    JsonQuery query;
+    try {
+      query = JsonQuery.compile(source, Versions.JQ_1_6);
+    } catch (JsonQueryException e) {
+      String detail = String.valueOf(requireNonNullElse(e.getCause(), e).getMessage());
+      throw new ExpressionException(
+          source, "not valid jq: " + detail.lines().findFirst().orElse(""));
+    }
+    String code = PLAIN_STRING.matcher(source).replaceAll("");
+    Set<String> used =
+        VARIABLE
+            .matcher(code)
+            .results()
+            .map(match -> match.group(1))
+            .collect(Collectors.toUnmodifiableSet());
+    for (String name : used) {
+      if (!known.contains(name) && !BINDS_VARIABLES.matcher(code).find()) {
+        throw new ExpressionException(
+            source, "unknown variable $" + name + "; " + Suggestions.hint(name, known));
+      }
+    }
+    return new Expression(source, query, used);
+  }
+
+  public boolean uses(String variable) {
+    return variables.contains(variable);
+  }
+
+  /** Every value that the expression gives. */
+  public List<@Nullable Object> all(@Nullable Object input, Variables variables) {
+    List<@Nullable Object> results = new ArrayList<>(1);
+    try {
+      query.apply(
+          variables.scope(), JsonViews.wrap(input), node -> results.add(JsonViews.unwrap(node)));
+    } catch (JsonQueryException e) {
+      throw new ExpressionException(source, String.valueOf(e.getMessage()));
+    }
+    return results;
+  }
+
+  /** The one value that the expression gives, or null where it gives none. */
+  public @Nullable Object one(@Nullable Object input, Variables variables) {
+    List<@Nullable Object> results = all(input, variables);
+    if (results.size() > 1) {
+      throw new ExpressionException(
+          source, "gives " + results.size() + " values where one is needed");
+    }
+    return results.isEmpty() ? null : results.get(0);
+  }
+
+  /** As in jq, anything but false and null holds. */
+  public boolean holds(@Nullable Object input, Variables variables) {
+    Object result = one(input, variables);
+    return result != null && !result.equals(false);
+  }
+
+  @Override
+  public String toString() {
+    return source;
+  }
+}

@@ -1,0 +1,45 @@
+package io.millrace.common.value;
+
+import java.nio.ByteBuffer;
+import java.util.Collection;
+import java.util.Map;
+import org.apache.kafka.connect.data.Field;
+import org.apache.kafka.connect.data.Struct;
+import org.jspecify.annotations.Nullable;
+
+/** Estimates the heap that a value holds, so that queues can be bounded in bytes. */
+public final class Footprint {
+  private static final int SCALAR = 24;
+  private static final int CONTAINER = 64;
+  private static final int MAP_ENTRY = 48;
+
+  private Footprint() {}
+
+  public static long of(@Nullable Object value) {
+    if (value instanceof String text) {
+      return 2 * SCALAR + 2L * text.length();
+    }
+    if (value == null || value instanceof Number || value instanceof Boolean) {
+      return SCALAR;
+    }
+    long bytes = CONTAINER;
+    if (value instanceof Map<?, ?> fields) {
+      for (Object field : fields.values()) {
+        bytes += MAP_ENTRY + of(field);
+      }
+    } else if (value instanceof Struct struct) {
+      for (Field field : struct.schema().fields()) {
+        bytes += of(struct.get(field));
+      }
+    } else if (value instanceof Collection<?> items) {
+      for (Object item : items) {
+        bytes += of(item);
+      }
+    } else if (value instanceof byte[] raw) {
+      bytes += raw.length;
+    } else if (value instanceof ByteBuffer buffer) {
+      bytes += buffer.capacity();
+    }
+    return bytes;
+  }
+}

@@ -1,0 +1,67 @@
+package io.millrace.common.config;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class NodeTest {
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "007",
+        "1.10",
+        "no",
+        "12:30",
+        "0x1F",
+        "1e3",
+        "2026-01-31",
+        "1_000",
+        "123456789012345678901234567890"
+      })
+  void aScalarKeepsItsSpelling(String scalar) {
+    assertThat(Node.parse("a: " + scalar).get("a").text()).isEqualTo(scalar);
+  }
+
+  @Test
+  void resolvesAliasesAndMerges() {
+    Node node = Node.parse("a: &shared {x: 1, y: 2}\nb: {<<: *shared, y: 3}");
+
+    assertThat(node.get("b").value()).isEqualTo(Map.of("x", 1L, "y", 3L));
+  }
+
+  @Test
+  void readsJsonIndentedWithTabs() {
+    assertThat(Node.parse("{\n\t\"a\": {\n\t\t\"b\":\t\"x\\/y\"\n\t}\n}").get("a").get("b").text())
+        .isEqualTo("x/y");
+  }
+
+  @Test
+  void anUnknownKeyIsNamedWithItsLineAndTheNearestKey() {
+    Node node = Node.parse("a:\n  path: /x\n  pagng: {}");
+
+    assertThatThrownBy(() -> node.get("a").allow("path", "paging"))
+        .hasMessage("a.pagng (line 3): unknown key; did you mean 'paging'?");
+  }
+
+  @Test
+  void refusesARepeatedKey() {
+    assertThatThrownBy(() -> Node.parse("a: 1\na: 2"))
+        .hasMessage("a (line 2): this key stands twice");
+  }
+
+  @Test
+  void aSyntaxErrorQuotesNoText() {
+    assertThatThrownBy(() -> Node.parse("a: 1\ntoken: hunter2: x"))
+        .hasMessageStartingWith("line 2: not valid YAML")
+        .hasMessageNotContaining("hunter2");
+  }
+
+  @Test
+  void refusesADocumentThatContainsItself() {
+    assertThatThrownBy(() -> Node.parse("a: &a [*a]")).hasMessageContaining("limit");
+  }
+}
