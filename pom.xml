@@ -277,6 +277,12 @@
 
   <profiles>
     <profile>
+      <id>bench</id>
+      <modules>
+        <module>bench</module>
+      </modules>
+    </profile>
+    <profile>
       <id>checks</id>
       <build>
         <plugins>
