@@ -127,11 +127,6 @@
         <version>5.5.1</version>
       </dependency>
       <dependency>
-        <groupId>dev.failsafe</groupId>
-        <artifactId>failsafe</artifactId>
-        <version>3.3.2</version>
-      </dependency>
-      <dependency>
         <groupId>org.apache.commons</groupId>
         <artifactId>commons-text</artifactId>
         <version>1.15.0</version>

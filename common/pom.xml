@@ -52,10 +52,6 @@
       <artifactId>okhttp-jvm</artifactId>
     </dependency>
     <dependency>
-      <groupId>dev.failsafe</groupId>
-      <artifactId>failsafe</artifactId>
-    </dependency>
-    <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-text</artifactId>
     </dependency>
@@ -71,6 +67,13 @@
       <groupId>io.millrace</groupId>
       <artifactId>millrace-testing</artifactId>
       <scope>test</scope>
+    </dependency>
+    <!-- The annotations on the PostgreSQL driver, which the compiler wants to see. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 

@@ -1,0 +1,134 @@
+package io.millrace.common.adapter;
+
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.common.config.SettingException;
+import io.millrace.common.config.Settings;
+import io.millrace.common.config.Suggestions;
+import io.millrace.common.expression.Variables;
+import io.millrace.common.http.Credential;
+import io.millrace.common.http.Rate;
+import io.millrace.common.secret.Redactor;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import okhttp3.HttpUrl;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigDef.Importance;
+
+/** A manifest with one user's address, parameters and credentials filled in. */
+public final class Api {
+  private static final String BASE_URL = "base.url";
+  private static final String RATE_LIMIT = "rate.limit";
+  private static final String PARAM_PREFIX = "param.";
+
+  public static final List<String> PREFIXES = List.of(PARAM_PREFIX, Manifests.SET_PREFIX);
+
+  private final Map<String, String> params;
+  private final Optional<HttpUrl> baseUrl;
+  private final Optional<Rate> rate;
+  private final Credential credential;
+  private final Redactor redactor;
+  private final Map<String, String> identity = new TreeMap<>();
+
+  public Api(Manifest manifest, Settings settings, Map<String, String> properties) {
+    Map<String, String> given = Settings.under(PARAM_PREFIX, properties);
+    params = params(manifest, given);
+    baseUrl = settings.parsed(BASE_URL, RequestTemplate::base);
+    rate = settings.parsed(RATE_LIMIT, Rate::parse).or(manifest::rate);
+    Credentials credentials = new Credentials(settings);
+    credential = credentials.choose(manifest.auth());
+    List<String> secrets = new ArrayList<>(credentials.secrets());
+    given.forEach(
+        (name, value) -> {
+          if (requireNonNull(manifest.params().get(name)).secret()) {
+            secrets.add(value);
+          } else {
+            identity.put(name, value);
+          }
+        });
+    redactor = Redactor.of(secrets);
+  }
+
+  public static ConfigDef define(ConfigDef definition) {
+    return Credentials.define(definition)
+        .define(
+            BASE_URL,
+            ConfigDef.Type.STRING,
+            null,
+            Importance.MEDIUM,
+            "Replaces the scheme, host and port of the manifest's base_url, and its path if this has one.")
+        .define(
+            RATE_LIMIT,
+            ConfigDef.Type.STRING,
+            null,
+            Importance.MEDIUM,
+            "Replaces the manifest's rate_limit, as in 100/10s. It holds for all tasks together.");
+  }
+
+  /** Lists a manifest's parameters as settings, for Connect's user interfaces. */
+  public static ConfigDef defineParams(ConfigDef definition, Manifest manifest) {
+    manifest
+        .params()
+        .forEach(
+            (name, param) ->
+                definition.define(
+                    PARAM_PREFIX + name,
+                    param.secret() ? ConfigDef.Type.PASSWORD : ConfigDef.Type.STRING,
+                    param.ifAbsent().orElse(null),
+                    param.required() ? Importance.HIGH : Importance.LOW,
+                    param.description()));
+    return definition;
+  }
+
+  public Variables variables() {
+    return Variables.NONE.with("params", params);
+  }
+
+  /** The parameters that the user set and that are no secret: they say what is being read. */
+  public Map<String, String> identity() {
+    return Collections.unmodifiableMap(identity);
+  }
+
+  public HttpUrl home(RequestTemplate request) {
+    return request.home(variables(), baseUrl);
+  }
+
+  public Optional<Rate> rate() {
+    return rate;
+  }
+
+  public Credential credential() {
+    return credential;
+  }
+
+  public Redactor redactor() {
+    return redactor;
+  }
+
+  private static Map<String, String> params(Manifest manifest, Map<String, String> given) {
+    for (String name : given.keySet()) {
+      if (!manifest.params().containsKey(name)) {
+        throw new SettingException(
+            PARAM_PREFIX + name,
+            "is not among the manifest's params; "
+                + Suggestions.hint(name, manifest.params().keySet()));
+      }
+    }
+    Map<String, String> params = new TreeMap<>(given);
+    manifest
+        .params()
+        .forEach(
+            (name, param) -> {
+              param.ifAbsent().ifPresent(value -> params.putIfAbsent(name, value));
+              if (param.required() && !params.containsKey(name)) {
+                throw new SettingException(
+                    PARAM_PREFIX + name, ("is required. " + param.description()).strip());
+              }
+            });
+    return params;
+  }
+}

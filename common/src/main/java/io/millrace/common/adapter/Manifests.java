@@ -1,0 +1,63 @@
+package io.millrace.common.adapter;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.millrace.common.config.Node;
+import io.millrace.common.config.Resources;
+import io.millrace.common.config.SettingException;
+import io.millrace.common.config.Settings;
+import io.millrace.common.config.Suggestions;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the manifest that a connector's settings name, and applies their changes to it. */
+public final class Manifests {
+  public static final String ADAPTER = "adapter";
+  public static final String MANIFEST = "adapter.manifest";
+  public static final List<String> BUILT_IN = List.of("hubspot");
+
+  static final String SET_PREFIX = "adapter.set.";
+
+  private Manifests() {}
+
+  public static Manifest builtIn(String id) {
+    return of(Map.of(ADAPTER, id));
+  }
+
+  public static Manifest of(Map<String, String> properties) {
+    String id = requireNonNullElse(properties.get(ADAPTER), "").strip();
+    String text = requireNonNullElse(properties.get(MANIFEST), "");
+    if (id.isEmpty() == text.isBlank()) {
+      throw new SettingException(
+          ADAPTER, "set either this (" + String.join(", ", BUILT_IN) + ") or " + MANIFEST);
+    }
+    if (!id.isEmpty() && !BUILT_IN.contains(id)) {
+      throw new SettingException(
+          ADAPTER, "unknown adapter '" + id + "'; " + Suggestions.hint(id, BUILT_IN));
+    }
+    Node root =
+        SettingException.blame(
+            MANIFEST,
+            () -> Node.parse(id.isEmpty() ? text : Resources.text(Manifests.class, id + ".yaml")));
+    SortedMap<String, String> changes = Settings.under(SET_PREFIX, properties);
+    // A built-in manifest is right until it is changed.
+    String culprit = id.isEmpty() || changes.isEmpty() ? MANIFEST : SET_PREFIX + changes.firstKey();
+    return SettingException.blame(culprit, () -> Manifest.parse(changed(root, changes)));
+  }
+
+  private static Node changed(Node root, Map<String, String> changes) {
+    Node changed = root;
+    for (Map.Entry<String, String> change : changes.entrySet()) {
+      changed = changed.with(List.of(change.getKey().split("\\.", -1)), value(change.getValue()));
+    }
+    return changed;
+  }
+
+  // A template or a selector would need quotes in YAML, which nobody expects of a setting.
+  private static @Nullable Object value(String text) {
+    boolean isYaml = text.matches("(?s)\\{[^{].*|\\[.*|[\\w.-]+");
+    return isYaml ? Node.parse(text).value() : text;
+  }
+}

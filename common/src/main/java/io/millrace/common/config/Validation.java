@@ -1,0 +1,108 @@
+package io.millrace.common.config;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.kafka.common.config.Config;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigValue;
+import org.jspecify.annotations.Nullable;
+
+/** Checks a connector's settings for Connect, which answers 400 to any error found here. */
+public final class Validation {
+  // Connect passes its own settings to the connector too, and has no API that lists them.
+  private static final Set<String> CONNECT_SETTINGS =
+      Set.of(
+          "name",
+          "connector.class",
+          "connector.plugin.version",
+          "tasks.max",
+          "tasks.max.enforce",
+          "key.converter",
+          "value.converter",
+          "header.converter",
+          "transforms",
+          "predicates",
+          "config.action.reload",
+          "config.providers",
+          "errors.retry.timeout",
+          "errors.retry.delay.max.ms",
+          "errors.tolerance",
+          "errors.log.enable",
+          "errors.log.include.messages");
+  private static final List<String> CONNECT_PREFIXES =
+      List.of(
+          "key.converter.",
+          "value.converter.",
+          "header.converter.",
+          "transforms.",
+          "predicates.",
+          "config.providers.",
+          "producer.override.",
+          "consumer.override.",
+          "admin.override.",
+          "confluent.",
+          "principal.service.");
+  private static final Pattern PROVIDER_REFERENCE = Pattern.compile("\\$\\{([\\w.-]+):[^}]*}");
+
+  private final ConfigDef definition;
+  private final Set<String> names = new HashSet<>(CONNECT_SETTINGS);
+  private final List<String> prefixes = new ArrayList<>(CONNECT_PREFIXES);
+
+  /** Knows the defined settings and {@code others}, of which one that ends in a dot is a prefix. */
+  public Validation(ConfigDef definition, List<String> others) {
+    this.definition = definition;
+    names.addAll(definition.names());
+    others.forEach(other -> (other.endsWith(".") ? prefixes : names).add(other));
+  }
+
+  /** Checks each setting alone and, if all pass, lets {@code parser} check them together. */
+  public Config check(Map<String, String> properties, Consumer<Map<String, String>> parser) {
+    Map<String, ConfigValue> values = new TreeMap<>(definition.validateAll(properties));
+    BiConsumer<String, String> report =
+        (name, problem) -> values.computeIfAbsent(name, ConfigValue::new).addErrorMessage(problem);
+    properties.forEach(
+        (name, value) ->
+            problem(name, value).ifPresent(problem -> report.accept(name, name + ": " + problem)));
+    if (values.values().stream().allMatch(value -> value.errorMessages().isEmpty())) {
+      try {
+        parser.accept(properties);
+      } catch (SettingException e) {
+        report.accept(e.setting(), String.valueOf(e.getMessage()));
+      }
+    }
+    return new Config(List.copyOf(values.values()));
+  }
+
+  private Optional<String> problem(String name, @Nullable String value) {
+    if (!names.contains(name) && prefixes.stream().noneMatch(name::startsWith)) {
+      return Optional.of("unknown setting; " + Suggestions.hint(name, candidates(name)));
+    }
+    // Connect leaves a reference that it cannot resolve as it stands; it would go out as the token.
+    Matcher reference = PROVIDER_REFERENCE.matcher(requireNonNullElse(value, ""));
+    if (reference.matches()) {
+      return Optional.of(
+          "the config provider '"
+              + reference.group(1)
+              + "' gave no value; check that the worker's config.providers lists it, and that the variable or key exists there");
+    }
+    return Optional.empty();
+  }
+
+  private Set<String> candidates(String unknown) {
+    Set<String> candidates = new HashSet<>(names);
+    prefixes.forEach(
+        prefix -> candidates.add(prefix + unknown.substring(unknown.lastIndexOf('.') + 1)));
+    return candidates;
+  }
+}

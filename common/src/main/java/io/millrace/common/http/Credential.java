@@ -1,0 +1,32 @@
+package io.millrace.common.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import okhttp3.Credentials;
+import okhttp3.Request;
+
+/** Proves to an API who is asking. */
+public interface Credential {
+  Credential NONE = request -> request;
+
+  Request sign(Request request);
+
+  static Credential header(String name, String value) {
+    if (!value.chars().allMatch(c -> c >= ' ' && c <= '~')) {
+      throw new IllegalArgumentException("has a character that an HTTP header cannot hold");
+    }
+    return request -> request.newBuilder().header(name, value).build();
+  }
+
+  static Credential basic(String username, String password) {
+    return header("Authorization", Credentials.basic(username, password, UTF_8));
+  }
+
+  static Credential query(String name, String value) {
+    return request ->
+        request
+            .newBuilder()
+            .url(request.url().newBuilder().setQueryParameter(name, value).build())
+            .build();
+  }
+}

@@ -1,0 +1,118 @@
+package io.millrace.common.http;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import io.millrace.common.expression.Variables;
+import io.millrace.common.secret.Redactor;
+import io.millrace.common.value.JsonReader;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import okhttp3.Headers;
+import okhttp3.HttpUrl;
+import okhttp3.Response;
+import okio.BufferedSource;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.jspecify.annotations.Nullable;
+
+/** A whole reply. {@code json} is null where the body is none, and {@code flaw} then says why. */
+public record Reply(
+    HttpUrl url,
+    int status,
+    Headers headers,
+    okio.ByteString body,
+    @Nullable Object json,
+    @Nullable String flaw) {
+  public static final Set<String> VARIABLES = Set.of("status", "headers", "text");
+  public static final int MAX_BYTES = 32 << 20;
+
+  private static final int LONGEST_EXCERPT = 500;
+  private static final Pattern LINK = Pattern.compile("<([^>]*)>((?:[^<\"]|\"[^\"]*\")*+)");
+  private static final Pattern RELATION_NEXT =
+      Pattern.compile("(?i);\\s*rel\\s*=\\s*(?:\"(?:[^\"]*\\s)?next[\\s\"]|next\\b)");
+
+  static Reply read(Response response, JsonReader reader) throws IOException {
+    BufferedSource source = response.body().source();
+    if (source.request(MAX_BYTES + 1L)) {
+      throw new ConnectException(
+          "The reply is past the size limit of "
+              + (MAX_BYTES >> 20)
+              + " MiB; ask for smaller pages");
+    }
+    okio.ByteString body = source.readByteString();
+    Object json = null;
+    String flaw = null;
+    try {
+      json = reader.read(body.toByteArray());
+    } catch (StreamConstraintsException e) {
+      throw new ConnectException("The reply is past a limit: " + e.getOriginalMessage());
+    } catch (JsonProcessingException e) {
+      flaw =
+          body.utf8().stripLeading().startsWith("<")
+              ? "an HTML or XML page where JSON was expected"
+              : "cut-off or malformed JSON";
+    }
+    return new Reply(
+        response.request().url(), response.code(), response.headers(), body, json, flaw);
+  }
+
+  /** The same reply, as one that holds no records. */
+  Reply emptied() {
+    return new Reply(url, status, headers, okio.ByteString.EMPTY, null, null);
+  }
+
+  public boolean isEmpty() {
+    return body.size() == 0;
+  }
+
+  /** Adds what a manifest may ask about a reply. */
+  public Variables describe(Variables variables) {
+    return variables
+        .with("status", status)
+        .withLazy("headers", this::headerValues)
+        .withLazy("text", body::utf8);
+  }
+
+  /** The server's clock, in whole seconds. */
+  public Optional<Instant> date() {
+    return Optional.ofNullable(headers.getInstant("Date"));
+  }
+
+  /** The target of the {@code Link} header whose relation is {@code next}. */
+  public Optional<String> nextLink() {
+    return LINK.matcher(String.join(",", headers.values("Link")))
+        .results()
+        .filter(link -> RELATION_NEXT.matcher(link.group(2)).find())
+        .map(link -> link.group(1))
+        .findFirst();
+  }
+
+  /** What {@code Retry-After} asks for, in seconds or as a date; zero where it makes no sense. */
+  Duration retryAfter() {
+    String value = requireNonNullElse(headers.get("Retry-After"), "");
+    if (value.matches("\\d{1,9}(\\.\\d{1,9})?")) {
+      return Duration.parse("PT" + value + "S");
+    }
+    Instant until = headers.getInstant("Retry-After");
+    return until == null ? Duration.ZERO : Duration.between(date().orElseGet(Instant::now), until);
+  }
+
+  /** The start of the body on one line. It is redacted before it is cut, or half a secret stays. */
+  String excerpt(Redactor redactor) {
+    String text = redactor.redact(body.utf8()).replaceAll("[\\s\\p{Cntrl}]+", " ").strip();
+    return text.length() > LONGEST_EXCERPT ? text.substring(0, LONGEST_EXCERPT) + "..." : text;
+  }
+
+  private Map<String, String> headerValues() {
+    Map<String, String> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    headers.toMultimap().forEach((name, all) -> values.put(name, String.join(", ", all)));
+    return values;
+  }
+}

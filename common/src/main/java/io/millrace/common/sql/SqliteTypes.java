@@ -1,0 +1,105 @@
+package io.millrace.common.sql;
+
+import io.millrace.common.value.Numbers;
+import io.millrace.common.value.Values;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/**
+ * The column mappings of SQLite. It stores anything in any column, after converting it by the words
+ * in the declared type; the order here follows those rules. Dates and times are ISO text.
+ */
+final class SqliteTypes {
+  private SqliteTypes() {}
+
+  static String nameFor(ValueKind kind) {
+    return switch (kind) {
+      case BOOLEAN -> "BOOLEAN";
+      // A primary key of type INTEGER would be the row id.
+      case INT16, INT32, INT64 -> "BIGINT";
+      case FLOAT32, FLOAT64 -> "REAL";
+      // A column of a numeric type would keep only 15 digits.
+      case DECIMAL, TEXT, JSON -> "TEXT";
+      case NUMBER -> "";
+      case BYTES -> "BLOB";
+      case DATE -> "DATE";
+      case TIME -> "TIME";
+      case TIMESTAMP -> "TIMESTAMP";
+    };
+  }
+
+  static ColumnMapping mapping(String declared) {
+    String type = declared.toUpperCase(Locale.ROOT);
+    Predicate<String> has = words -> Pattern.compile(words).matcher(type).find();
+    if (has.test("INT")) {
+      return Exact.blankAsNull(value -> Exact.integer(value, Long.SIZE));
+    } else if (has.test("CHAR|CLOB|TEXT")) {
+      return value -> Exact.text(value, Exact.ANY_LENGTH);
+    } else if (has.test("BLOB|^ANY$|^$")) {
+      return SqliteTypes::asItIs;
+    } else if (has.test("REAL|FLOA|DOUB")) {
+      return Exact.blankAsNull(SqliteTypes::real);
+    } else if (has.test("BOOL")) {
+      return Exact.blankAsNull(value -> Exact.flag(value) ? 1 : 0);
+    } else if (has.test("TIMESTAMP|DATETIME")) {
+      return Exact.blankAsNull(
+          value -> Exact.timestamp(value, Exact.NANOSECONDS).toInstant().toString());
+    } else if (has.test("DATE")) {
+      return Exact.blankAsNull(value -> Exact.date(value).toString());
+    } else if (has.test("TIME")) {
+      return Exact.blankAsNull(
+          value -> DateTimeFormatter.ISO_LOCAL_TIME.format(Exact.time(value, Exact.NANOSECONDS)));
+    } else if (has.test("JSON")) {
+      return Exact::json;
+    } else if (has.test("NUM|DEC")) {
+      return Exact.blankAsNull(SqliteTypes::numeric);
+    }
+    return SqliteTypes::unknown;
+  }
+
+  private static Object asItIs(Object value) {
+    if (value instanceof byte[] || value instanceof ByteBuffer) {
+      return Values.bytes(value);
+    }
+    if (value instanceof Double || value instanceof Float) {
+      return real(value);
+    }
+    if (value instanceof Boolean || (value instanceof Number && !(value instanceof BigDecimal))) {
+      return Exact.integer(value, Long.SIZE);
+    }
+    return Exact.text(value, Exact.ANY_LENGTH);
+  }
+
+  private static double real(Object value) {
+    double number = Exact.float64(value);
+    if (Double.isNaN(number)) {
+      throw new IllegalArgumentException("SQLite would store NaN as null");
+    }
+    return number;
+  }
+
+  private static Object numeric(Object value) {
+    if (Numbers.decimal(value).stripTrailingZeros().scale() <= 0) {
+      return Numbers.whole(value);
+    }
+    return real(value);
+  }
+
+  // Under a type that SQLite does not know, such as UUID or STRING, the text 007 would become 7.
+  private static Object unknown(Object value) {
+    Object bound = asItIs(value);
+    if (bound instanceof String text
+        && text.matches("\\s*[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?\\s*")
+        && !text.matches("0|-?[1-9]\\d{0,17}")) {
+      throw new IllegalArgumentException(
+          "SQLite would turn "
+              + Values.describe(value)
+              + " into another number; declare the column as TEXT");
+    }
+    return bound;
+  }
+}

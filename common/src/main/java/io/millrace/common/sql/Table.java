@@ -1,0 +1,43 @@
+package io.millrace.common.sql;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** A table as the database describes it. */
+public final class Table {
+  private final TableName name;
+  private final List<Column> columns;
+  private final List<String> primaryKey;
+  private final Map<String, Integer> exact = new HashMap<>();
+  private final Map<String, Integer> anyCase = new HashMap<>();
+
+  Table(TableName name, List<Column> columns, List<String> primaryKey) {
+    this.name = name;
+    this.columns = List.copyOf(columns);
+    this.primaryKey = List.copyOf(primaryKey);
+    for (int i = 0; i < columns.size(); i++) {
+      exact.put(columns.get(i).name(), i);
+      anyCase.merge(columns.get(i).name().toLowerCase(Locale.ROOT), i, (one, another) -> -1);
+    }
+  }
+
+  public TableName name() {
+    return name;
+  }
+
+  public List<Column> columns() {
+    return columns;
+  }
+
+  public List<String> primaryKey() {
+    return primaryKey;
+  }
+
+  /** The column of this name, else the only one that differs in letter case, else -1. */
+  public int indexOf(String field) {
+    Integer index = exact.get(field);
+    return index != null ? index : anyCase.getOrDefault(field.toLowerCase(Locale.ROOT), -1);
+  }
+}

@@ -1,0 +1,28 @@
+package io.millrace.source.api;
+
+import io.millrace.common.adapter.Api;
+import io.millrace.common.adapter.Manifests;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.common.config.ConfigDef;
+
+/** A built-in adapter under a name of its own, with its parameters listed as settings. */
+public abstract class AdapterSourceConnector extends ApiSourceConnector {
+  private final String adapter;
+
+  protected AdapterSourceConnector(String adapter) {
+    this.adapter = adapter;
+  }
+
+  @Override
+  public final ConfigDef config() {
+    return Api.defineParams(ApiSource.definition(), Manifests.builtIn(adapter));
+  }
+
+  @Override
+  protected final Map<String, String> complete(Map<String, String> given) {
+    Map<String, String> completed = new HashMap<>(given);
+    completed.put(Manifests.ADAPTER, adapter);
+    return completed;
+  }
+}

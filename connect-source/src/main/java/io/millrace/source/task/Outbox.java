@@ -1,0 +1,44 @@
+package io.millrace.source.task;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
+
+/** The queue between the readers and {@code poll}, bounded in bytes. */
+final class Outbox {
+  private static final int CAPACITY_BYTES = 16 << 20;
+
+  private final Semaphore room = new Semaphore(CAPACITY_BYTES, true);
+  private final BlockingQueue<Supplier<List<SourceRecord>>> entries = new LinkedBlockingQueue<>();
+
+  /** Waits for room. A page larger than the whole queue goes in alone. */
+  void put(List<SourceRecord> records, long bytes) throws InterruptedException {
+    int taken = (int) Math.min(bytes, CAPACITY_BYTES);
+    room.acquire(taken);
+    entries.add(
+        () -> {
+          room.release(taken);
+          return records;
+        });
+  }
+
+  /** The failure waits its turn, so that the pages before it are still delivered. */
+  void fail(ConnectException failure) {
+    entries.add(
+        () -> {
+          throw failure;
+        });
+  }
+
+  @Nullable List<SourceRecord> take(Duration limit) throws InterruptedException {
+    Supplier<List<SourceRecord>> entry = entries.poll(limit.toMillis(), TimeUnit.MILLISECONDS);
+    return entry == null ? null : entry.get();
+  }
+}

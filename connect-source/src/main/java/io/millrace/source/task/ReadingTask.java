@@ -1,0 +1,46 @@
+package io.millrace.source.task;
+
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.common.config.Version;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.apache.kafka.connect.source.SourceTask;
+import org.jspecify.annotations.Nullable;
+
+/** The task of every source. A subclass only says how its settings become a {@link Source}. */
+public abstract class ReadingTask extends SourceTask {
+  private volatile @Nullable RunningSource running;
+
+  protected abstract Source source(Map<String, String> config);
+
+  @Override
+  public final String version() {
+    return Version.CURRENT;
+  }
+
+  @Override
+  public final void start(Map<String, String> config) {
+    running = new RunningSource(source(config), config, context.offsetStorageReader());
+  }
+
+  @Override
+  public final @Nullable List<SourceRecord> poll() throws InterruptedException {
+    return requireNonNull(running).poll();
+  }
+
+  @Override
+  public final void commitRecord(SourceRecord record, @Nullable RecordMetadata metadata) {
+    requireNonNull(running).acknowledge((TrackedRecord) record, metadata != null);
+  }
+
+  @Override
+  public final void stop() {
+    RunningSource started = running;
+    if (started != null) {
+      started.close();
+    }
+  }
+}

@@ -1,0 +1,80 @@
+package io.millrace.source.task;
+
+import io.millrace.common.task.TaskServices;
+import io.millrace.common.value.Notices;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.apache.kafka.connect.storage.OffsetStorageReader;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A started task. It owns the readers, their threads and the queue behind them. */
+final class RunningSource implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(RunningSource.class);
+  private static final Duration POLL_WAIT = Duration.ofMillis(100);
+
+  private final Outbox outbox = new Outbox();
+  private final List<Reader> readers = new ArrayList<>();
+  private final List<Thread> threads = new ArrayList<>();
+  private final AtomicBoolean warnedOfDrops = new AtomicBoolean();
+  private final TaskServices task;
+  private final boolean toleratesLoss;
+
+  RunningSource(Source source, Map<String, String> config, OffsetStorageReader offsets) {
+    task = TaskServices.open(config, source.polling().patience(), source.redactor());
+    toleratesLoss = "all".equalsIgnoreCase(config.get("errors.tolerance"));
+    try {
+      readers.addAll(source.open(task));
+      Map<Map<String, String>, Map<String, Object>> stored =
+          offsets.offsets(readers.stream().map(Reader::partition).toList());
+      for (Reader reader : readers) {
+        threads.add(
+            task.id()
+                .startThread(
+                    "reader",
+                    new Runner(
+                        reader,
+                        Checkpoint.of(stored.get(reader.partition())),
+                        source,
+                        outbox,
+                        task)));
+      }
+    } catch (RuntimeException e) {
+      close();
+      throw task.redactor().failure(e);
+    }
+  }
+
+  @Nullable List<SourceRecord> poll() throws InterruptedException {
+    return outbox.take(POLL_WAIT);
+  }
+
+  /** A record without metadata was filtered out or, where errors are tolerated, perhaps lost. */
+  void acknowledge(TrackedRecord record, boolean stored) {
+    boolean mayBeLost = !stored && toleratesLoss;
+    if (mayBeLost && !warnedOfDrops.getAndSet(true)) {
+      LOG.warn(
+          "{}: Connect dropped a record for {}. With errors.tolerance=all it may have failed to send it",
+          task.id(),
+          record.topic());
+    }
+    if (!stored) {
+      task.metrics().countSkipped();
+    } else if (!Notices.isNotice(record)) {
+      task.metrics().countRecords(1);
+    }
+    record.receipt().acknowledge(mayBeLost);
+  }
+
+  @Override
+  public void close() {
+    threads.forEach(Thread::interrupt);
+    readers.forEach(Reader::close);
+    task.close();
+  }
+}

@@ -1,0 +1,47 @@
+package io.millrace.source.task;
+
+import java.util.Map;
+import org.apache.kafka.connect.header.Headers;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
+
+/** A record that finds its page again when Connect acknowledges it. */
+final class TrackedRecord extends SourceRecord {
+  private final Receipt receipt;
+
+  TrackedRecord(
+      Map<String, String> partition,
+      Map<String, Object> offset,
+      String topic,
+      Item item,
+      @Nullable Headers headers,
+      Receipt receipt) {
+    super(
+        partition,
+        offset,
+        topic,
+        null,
+        item.key().schema(),
+        item.key().value(),
+        item.value().schema(),
+        item.value().value(),
+        null,
+        headers);
+    this.receipt = receipt;
+  }
+
+  Receipt receipt() {
+    return receipt;
+  }
+
+  // An exactly-once worker keeps records in a map, and would acknowledge equal ones only once.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other;
+  }
+
+  @Override
+  public int hashCode() {
+    return System.identityHashCode(this);
+  }
+}
