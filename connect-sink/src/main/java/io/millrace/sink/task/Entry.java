@@ -1,0 +1,53 @@
+package io.millrace.sink.task;
+
+import io.millrace.common.value.Footprint;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.jspecify.annotations.Nullable;
+
+/** A record on its way from {@code put} to the target. */
+final class Entry {
+  // A transform may rename the topic; Connect commits by what it consumed.
+  private final TopicPartition partition;
+  private final long offset;
+  private final long bytes;
+  private volatile @Nullable SinkRecord record;
+
+  Entry(SinkRecord record) {
+    this.record = record;
+    this.partition = new TopicPartition(record.originalTopic(), record.originalKafkaPartition());
+    this.offset = record.originalKafkaOffset();
+    // Connect's own wrapper keeps the record's bytes as well, for the dead-letter queue.
+    this.bytes = 2 * (Footprint.of(record.key()) + Footprint.of(record.value()));
+  }
+
+  TopicPartition partition() {
+    return partition;
+  }
+
+  long offset() {
+    return offset;
+  }
+
+  long bytes() {
+    return bytes;
+  }
+
+  /** The record; null once it is finished, or its partition has gone to another task. */
+  @Nullable SinkRecord record() {
+    return record;
+  }
+
+  boolean isFinished() {
+    return record == null;
+  }
+
+  void finish() {
+    record = null;
+  }
+
+  @Override
+  public String toString() {
+    return "the record at offset " + offset + " of " + partition;
+  }
+}

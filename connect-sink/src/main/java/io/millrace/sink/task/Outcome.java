@@ -1,0 +1,24 @@
+package io.millrace.sink.task;
+
+import io.millrace.common.task.Outage;
+import java.util.concurrent.CompletionStage;
+
+/** What became of one record. */
+public sealed interface Outcome {
+  Outcome WRITTEN = new Written();
+
+  /** The target has it. */
+  record Written() implements Outcome {}
+
+  /** The target has it once {@code durable} completes; if that fails, so does the task. */
+  record Later(CompletionStage<?> durable) implements Outcome {}
+
+  /** The sink is not set to apply it. The reason is logged once, so it names no record. */
+  record Skipped(String reason) implements Outcome {}
+
+  /** The target refuses it for its content. */
+  record Rejected(String reason) implements Outcome {}
+
+  /** It was not written, and may be on a later attempt. */
+  record Retry(Outage outage) implements Outcome {}
+}

@@ -1,0 +1,97 @@
+package io.millrace.sink.task;
+
+import io.millrace.common.task.TaskServices;
+import io.millrace.common.value.Notices;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.apache.kafka.connect.sink.SinkTaskContext;
+
+/** A started task: what happens on Connect's thread, between the consumer and the backlog. */
+final class RunningSink {
+  // Pausing costs a round through the consumer, so a short wait for room comes first.
+  private static final Duration WAIT_FOR_ROOM = Duration.ofMillis(200);
+  // Without this Connect would call put again only with new records, or at the next commit.
+  private static final long REVISIT_MS = 50;
+
+  private final SinkTaskContext context;
+  private final TaskServices task;
+  private final Writer writer;
+  private final Ledger ledger = new Ledger();
+  private final Backlog backlog;
+  private final DeadLetters deadLetters;
+  private final WriterThreads threads;
+  private boolean paused;
+  private boolean uncommitted;
+
+  RunningSink(Sink sink, Map<String, String> config, SinkTaskContext context) {
+    this.context = context;
+    task = TaskServices.open(config, sink.patience(), sink.redactor());
+    writer = sink.open(task);
+    backlog = new Backlog(writer.limits());
+    deadLetters = new DeadLetters(context.errantRecordReporter(), task);
+    threads = new WriterThreads(writer, backlog, deadLetters, task);
+  }
+
+  void open(Collection<TopicPartition> assigned) {
+    context.offset(writer.resumeFrom(assigned));
+    // Connect remembers a partition's pause across assignments.
+    applyPause(assigned);
+  }
+
+  void put(Collection<SinkRecord> records) throws InterruptedException {
+    List<Entry> entries = new ArrayList<>(records.size());
+    for (SinkRecord record : records) {
+      if (!Notices.isNotice(record)) {
+        entries.add(new Entry(record));
+      }
+    }
+    entries.forEach(ledger::add);
+    backlog.add(entries);
+    threads.throwIfFailed();
+    deadLetters.advance();
+    if (paused == backlog.awaitRoom(WAIT_FOR_ROOM)) {
+      paused = !paused;
+      applyPause(context.assignment());
+    }
+    if (ledger.settle() || paused || !records.isEmpty()) {
+      uncommitted = true;
+      context.timeout(REVISIT_MS);
+    } else if (uncommitted) {
+      // Caught up. Whoever watches the offsets need not wait for the commit interval.
+      uncommitted = false;
+      context.requestCommit();
+    }
+  }
+
+  Map<TopicPartition, OffsetAndMetadata> safeOffsets(
+      Map<TopicPartition, OffsetAndMetadata> consumed) {
+    return ledger.safe(consumed);
+  }
+
+  void close(Collection<TopicPartition> revoked) {
+    if (ledger.abandon(revoked)) {
+      writer.cancel();
+    }
+  }
+
+  void stop() throws InterruptedException {
+    try (task) {
+      threads.stop();
+    }
+  }
+
+  private void applyPause(Collection<TopicPartition> partitions) {
+    TopicPartition[] all = partitions.toArray(TopicPartition[]::new);
+    if (paused) {
+      context.pause(all);
+    } else {
+      context.resume(all);
+    }
+  }
+}

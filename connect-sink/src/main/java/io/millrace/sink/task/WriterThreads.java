@@ -1,0 +1,102 @@
+package io.millrace.sink.task;
+
+import io.millrace.common.task.TaskServices;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The threads that take batches from the backlog to the writer. They own the writer. */
+final class WriterThreads {
+  private static final Logger LOG = LoggerFactory.getLogger(WriterThreads.class);
+  private static final long STOP_WAIT_MS = 500;
+
+  private final Writer writer;
+  private final Backlog backlog;
+  private final DeadLetters deadLetters;
+  private final TaskServices task;
+  private final List<Thread> threads = new ArrayList<>();
+  private final AtomicInteger running;
+  private final CountDownLatch closed = new CountDownLatch(1);
+  private final Set<String> reasonsLogged = ConcurrentHashMap.newKeySet();
+  private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+
+  WriterThreads(Writer writer, Backlog backlog, DeadLetters deadLetters, TaskServices task) {
+    this.writer = writer;
+    this.backlog = backlog;
+    this.deadLetters = deadLetters;
+    this.task = task;
+    this.running = new AtomicInteger(writer.limits().concurrency());
+    for (int i = 0; i < writer.limits().concurrency(); i++) {
+      threads.add(task.id().startThread("writer", this::work));
+    }
+  }
+
+  void throwIfFailed() {
+    Throwable cause = failure.get();
+    if (cause != null) {
+      throw task.redactor().failure(cause);
+    }
+  }
+
+  void stop() throws InterruptedException {
+    threads.forEach(Thread::interrupt);
+    writer.cancel();
+    if (!closed.await(STOP_WAIT_MS, TimeUnit.MILLISECONDS)) {
+      LOG.info("{}: a write is still ending; its records were not committed", task.id());
+    }
+  }
+
+  private void work() {
+    try {
+      while (!Thread.currentThread().isInterrupted()) {
+        Backlog.Batch batch = backlog.take();
+        new Delivery(writer, task, batch.entries()).run(this::settle);
+        backlog.release(batch);
+      }
+    } catch (InterruptedException e) {
+      LOG.debug("{}: stopped writing", task.id());
+    } catch (RuntimeException | Error e) {
+      failure.compareAndSet(null, e);
+    } finally {
+      if (running.decrementAndGet() == 0) {
+        writer.close();
+        closed.countDown();
+      }
+    }
+  }
+
+  private void settle(Entry entry, Outcome outcome) {
+    if (outcome instanceof Outcome.Rejected rejected) {
+      deadLetters.add(entry, rejected.reason());
+    } else if (outcome instanceof Outcome.Skipped skipped) {
+      if (reasonsLogged.add(skipped.reason())) {
+        LOG.warn(
+            "{}: skipped {}, and will skip any like it: {}", task.id(), entry, skipped.reason());
+      }
+      task.metrics().countSkipped();
+      entry.finish();
+    } else if (outcome instanceof Outcome.Later later) {
+      later
+          .durable()
+          .whenComplete(
+              (result, problem) -> {
+                if (problem == null) {
+                  settle(entry, Outcome.WRITTEN);
+                } else {
+                  failure.compareAndSet(null, problem);
+                }
+              });
+    } else {
+      task.metrics().countRecords(1);
+      entry.finish();
+    }
+  }
+}
