@@ -15,6 +15,9 @@
     <module>connect-source</module>
     <module>connect-sink</module>
     <module>connect-transform</module>
+    <module>cli</module>
+    <module>testing/kafka</module>
+    <module>bundle</module>
   </modules>
 
   <properties>

@@ -12,8 +12,8 @@ import org.apache.kafka.common.config.ConfigDef.Range;
 /** The settings that every polling source has. */
 public record Polling(Duration interval, String heartbeatTopic, String runId, Patience patience) {
   public static final String RUN_ID = "run.id";
+  public static final String INTERVAL = "poll.interval.ms";
 
-  private static final String INTERVAL = "poll.interval.ms";
   private static final String HEARTBEAT_TOPIC = "heartbeat.topic";
   private static final Pattern TOPIC_NAME = Pattern.compile("(?!\\.\\.?$)[\\w.-]{1,249}");
 

@@ -1,0 +1,52 @@
+package io.millrace.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import io.millrace.common.http.Credential;
+import io.millrace.common.storage.FileRoots;
+import java.io.File;
+import java.nio.file.FileSystems;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.stream.StreamSupport;
+import okhttp3.HttpUrl;
+import org.jspecify.annotations.Nullable;
+
+/** Where connectors run. {@code topics} is absent where the brokers' address is not known. */
+record Cluster(ConnectClient connect, Optional<Topics> topics, boolean isEmbedded) {
+  static final Path DEFAULT_DATA = Path.of(".millrace");
+
+  static Cluster remote(String url, @Nullable String brokers, Cleanup cleanup) throws Exception {
+    HttpUrl base = HttpUrl.parse(url);
+    if (base == null) {
+      throw new Failure("--connect takes an address such as http://localhost:8083");
+    }
+    return new Cluster(
+        new ConnectClient(base, Credential.NONE),
+        brokers == null ? Optional.empty() : topics(brokers, cleanup),
+        false);
+  }
+
+  static Cluster embedded(Path data, Cleanup cleanup) throws Exception {
+    cleanup.start(() -> new DataFolder(data), DataFolder::release);
+    Logs.toFile(data.resolve("millrace.log"));
+    // Only this command can post to its worker, so each path that the worker sees is the user's
+    // own.
+    System.setProperty(
+        FileRoots.PROPERTY,
+        StreamSupport.stream(FileSystems.getDefault().getRootDirectories().spliterator(), false)
+            .map(Path::toString)
+            .collect(joining(File.pathSeparator)));
+    EmbeddedBroker broker =
+        cleanup.start(() -> new EmbeddedBroker(data.resolve("kafka")), EmbeddedBroker::stop);
+    EmbeddedWorker worker =
+        cleanup.start(
+            () -> new EmbeddedWorker(broker.address(), data.resolve("offsets")),
+            EmbeddedWorker::stop);
+    return new Cluster(worker.client(), topics(broker.address(), cleanup), true);
+  }
+
+  private static Optional<Topics> topics(String brokers, Cleanup cleanup) throws Exception {
+    return Optional.of(cleanup.start(() -> new Topics(brokers), Topics::close));
+  }
+}

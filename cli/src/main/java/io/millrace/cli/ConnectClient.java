@@ -1,0 +1,180 @@
+package io.millrace.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.millrace.common.http.Credential;
+import io.millrace.common.value.JsonWriter;
+import io.millrace.source.task.RunEnd;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import okhttp3.HttpUrl;
+import okhttp3.MediaType;
+import okhttp3.OkHttpClient;
+import okhttp3.Request;
+import okhttp3.RequestBody;
+import okhttp3.Response;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/** The part of Connect's REST API that the command line uses. */
+final class ConnectClient {
+  private static final ObjectMapper JSON = new ObjectMapper();
+  private static final Duration PATIENCE = Duration.ofSeconds(90);
+  private static final Duration PAUSE = Duration.ofMillis(100);
+
+  private final OkHttpClient http = new OkHttpClient.Builder().readTimeout(PATIENCE).build();
+  private final HttpUrl base;
+  private final Credential credential;
+
+  ConnectClient(HttpUrl base, Credential credential) {
+    this.base = base;
+    this.credential = credential;
+  }
+
+  /** What Connect and the connector find wrong with its settings. */
+  List<String> problems(ConnectorSpec connector) throws InterruptedException {
+    JsonNode result =
+        call(
+            "PUT",
+            body(connector),
+            "connector-plugins",
+            connector.className(),
+            "config",
+            "validate");
+    if (result.isMissingNode()) {
+      throw new Failure(base.redact() + " is not Connect's REST API");
+    }
+    List<String> problems = new ArrayList<>();
+    for (JsonNode setting : result.path("configs")) {
+      String name = setting.at("/value/name").asText();
+      setting
+          .at("/value/errors")
+          .forEach(
+              error ->
+                  problems.add(
+                      error.asText().contains(name)
+                          ? error.asText()
+                          : name + ": " + error.asText()));
+    }
+    return problems;
+  }
+
+  /** Creates the connector or updates it in place, and has it run. */
+  void deploy(ConnectorSpec connector) throws InterruptedException {
+    // The failure of an earlier run would be taken for this one's.
+    if (failure(connector.name()).isPresent()) {
+      stop(connector.name());
+    }
+    call("PUT", body(connector), "connectors", connector.name(), "config");
+    call("PUT", Map.of(), "connectors", connector.name(), "resume");
+  }
+
+  /** Stops the connector's tasks; its settings and offsets stay. */
+  void stop(String name) throws InterruptedException {
+    call("PUT", Map.of(), "connectors", name, "stop");
+    Instant deadline = Instant.now().plus(PATIENCE);
+    while (!isStopped(status(name))) {
+      if (Instant.now().isAfter(deadline)) {
+        throw new Failure(name + " did not stop within " + PATIENCE.toSeconds() + " s");
+      }
+      Thread.sleep(PAUSE.toMillis());
+    }
+  }
+
+  /** The stack trace of the connector or of one of its tasks, if that has failed. */
+  Optional<String> failure(String name) throws InterruptedException {
+    JsonNode status = status(name);
+    return Stream.concat(Stream.of(status.path("connector")), status.path("tasks").valueStream())
+        .filter(part -> part.path("state").asText().equals("FAILED"))
+        .map(part -> part.path("trace").asText())
+        .findFirst();
+  }
+
+  /** The end markers in a source's stored offsets. */
+  List<RunEnd> runEnds(String source) throws InterruptedException {
+    return offsets(source)
+        .flatMap(
+            entry ->
+                RunEnd.in(
+                    entry
+                        .path("offset")
+                        .propertyStream()
+                        .collect(
+                            Collectors.toMap(
+                                Map.Entry::getKey, field -> field.getValue().asText())))
+                    .stream())
+        .toList();
+  }
+
+  Map<TopicPartition, Long> committed(String sink) throws InterruptedException {
+    return offsets(sink)
+        .collect(
+            Collectors.toMap(
+                entry ->
+                    new TopicPartition(
+                        entry.at("/partition/kafka_topic").asText(),
+                        entry.at("/partition/kafka_partition").asInt()),
+                entry -> entry.at("/offset/kafka_offset").asLong()));
+  }
+
+  private static boolean isStopped(JsonNode status) {
+    return status.at("/connector/state").asText().equals("STOPPED")
+        && status.path("tasks").isEmpty();
+  }
+
+  private static Map<String, String> body(ConnectorSpec connector) {
+    return connector.with("name", connector.name()).config();
+  }
+
+  private JsonNode status(String name) throws InterruptedException {
+    return call("GET", null, "connectors", name, "status");
+  }
+
+  private Stream<JsonNode> offsets(String name) throws InterruptedException {
+    return call("GET", null, "connectors", name, "offsets").path("offsets").valueStream();
+  }
+
+  /** The reply; a missing node for a 404. A rebalance, which answers 409 or 503, is waited out. */
+  private JsonNode call(String method, @Nullable Map<String, String> body, String... path)
+      throws InterruptedException {
+    HttpUrl.Builder url = base.newBuilder();
+    Stream.of(path).forEach(url::addPathSegment);
+    Request request =
+        credential.sign(
+            new Request.Builder()
+                .url(url.build())
+                .method(
+                    method,
+                    body == null
+                        ? null
+                        : RequestBody.create(
+                            JsonWriter.text(body), MediaType.get("application/json")))
+                .build());
+    Instant deadline = Instant.now().plus(PATIENCE);
+    while (true) {
+      try (Response response = http.newCall(request).execute()) {
+        if (response.code() == 404) {
+          return JSON.missingNode();
+        }
+        JsonNode reply = JSON.readTree(response.body().bytes());
+        if (response.isSuccessful()) {
+          return reply;
+        }
+        if ((response.code() != 409 && response.code() != 503) || Instant.now().isAfter(deadline)) {
+          throw new Failure(
+              "Connect answered " + response.code() + ": " + reply.path("message").asText());
+        }
+      } catch (IOException e) {
+        throw new Failure("Cannot talk to Connect at " + base.redact(), e);
+      }
+      Thread.sleep(PAUSE.toMillis());
+    }
+  }
+}

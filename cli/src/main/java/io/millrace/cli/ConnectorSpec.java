@@ -1,0 +1,85 @@
+package io.millrace.cli;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.millrace.common.config.Node;
+import io.millrace.common.value.Values;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.connect.sink.SinkConnector;
+import org.apache.kafka.connect.sink.SinkTask;
+import org.apache.kafka.connect.source.SourceConnector;
+
+/** A connector as Connect's REST API takes it. */
+record ConnectorSpec(String name, Map<String, String> config) {
+  static final String CLASS = "connector.class";
+  static final String DEAD_LETTER_TOPIC = "errors.deadletterqueue.topic.name";
+
+  // Two plugins that share a short name both lose it, so Millrace's own go out in full.
+  private static final Map<String, Class<?>> OWN_CLASSES =
+      Stream.concat(
+              ServiceLoader.load(SourceConnector.class).stream(),
+              ServiceLoader.load(SinkConnector.class).stream())
+          .map(ServiceLoader.Provider::type)
+          .collect(Collectors.toMap(Class::getSimpleName, type -> type));
+
+  /** Reads settings as YAML lets people write them: a list for commas, an object for its text. */
+  static Map<String, String> settings(Node node) {
+    Map<String, String> settings = new LinkedHashMap<>();
+    node.fields().forEach((name, value) -> settings.put(name, text(value)));
+    settings.computeIfPresent(
+        CLASS,
+        (name, given) -> OWN_CLASSES.containsKey(given) ? OWN_CLASSES.get(given).getName() : given);
+    return settings;
+  }
+
+  private static String text(Node value) {
+    if (!value.isPresent()) {
+      throw value.error("has no value");
+    }
+    if (value.value() instanceof List<?> items
+        && items.stream().noneMatch(item -> item instanceof Map)) {
+      return value.items().stream().map(Node::text).collect(joining(","));
+    }
+    return Values.text(requireNonNull(value.value()));
+  }
+
+  String className() {
+    return config.getOrDefault(CLASS, "");
+  }
+
+  boolean isMillrace() {
+    return OWN_CLASSES.values().stream().anyMatch(type -> type.getName().equals(className()));
+  }
+
+  boolean isSink() {
+    return config.containsKey(SinkTask.TOPICS_CONFIG)
+        || config.containsKey(SinkTask.TOPICS_REGEX_CONFIG);
+  }
+
+  boolean consumes(String topic) {
+    String pattern = config.get(SinkTask.TOPICS_REGEX_CONFIG);
+    return pattern == null
+        ? List.of(config.getOrDefault(SinkTask.TOPICS_CONFIG, "").strip().split("\\s*,\\s*", -1))
+            .contains(topic)
+        : topic.matches(pattern);
+  }
+
+  /** A copy that has these settings, unless it has its own values for them. */
+  ConnectorSpec withDefaults(Map<String, String> defaults) {
+    Map<String, String> merged = new LinkedHashMap<>(config);
+    defaults.forEach(merged::putIfAbsent);
+    return new ConnectorSpec(name, merged);
+  }
+
+  ConnectorSpec with(String setting, String value) {
+    Map<String, String> changed = new LinkedHashMap<>(config);
+    changed.put(setting, value);
+    return new ConnectorSpec(name, changed);
+  }
+}

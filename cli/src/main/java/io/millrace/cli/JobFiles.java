@@ -1,0 +1,73 @@
+package io.millrace.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import io.millrace.common.config.DocumentException;
+import io.millrace.common.config.Node;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+
+/** Reads the files of a command line. Each link is a job, and all connector JSON is one more. */
+final class JobFiles {
+  private JobFiles() {}
+
+  static List<Job> read(List<Path> files) {
+    List<Job> jobs = new ArrayList<>();
+    List<ConnectorSpec> loose = new ArrayList<>();
+    for (Path file : files) {
+      try {
+        Node root = Node.parse(text(file));
+        if (root.get("config").isPresent() || root.get(ConnectorSpec.CLASS).isPresent()) {
+          loose.add(connector(root));
+        } else {
+          jobs.add(Link.parse(root));
+        }
+      } catch (DocumentException e) {
+        throw new Failure(file.toString(), e);
+      }
+    }
+    if (!loose.isEmpty()) {
+      jobs.add(new Job(loose.stream().map(ConnectorSpec::name).collect(joining(", ")), loose));
+    }
+    Set<String> names = new HashSet<>();
+    for (ConnectorSpec connector :
+        jobs.stream().flatMap(job -> job.connectors().stream()).toList()) {
+      if (!names.add(connector.name())) {
+        throw new Failure("Two connectors would have the name " + connector.name());
+      }
+    }
+    return jobs;
+  }
+
+  /** Takes the body of a POST, with its {@code config}, or that of a PUT. */
+  private static ConnectorSpec connector(Node root) {
+    Node config =
+        root.get("config").isPresent() ? root.allow("name", "config").get("config") : root;
+    String name = (root.get("name").isPresent() ? root : config).get("name").text();
+    config.get(ConnectorSpec.CLASS).text();
+    return new ConnectorSpec(name, ConnectorSpec.settings(config));
+  }
+
+  private static String text(Path file) {
+    StringWriter text = new StringWriter();
+    try (UnicodeReader reader = new UnicodeReader(Files.newInputStream(file))) {
+      reader.transferTo(text);
+      return text.toString();
+    } catch (NoSuchFileException e) {
+      throw new Failure(file + ": no such file");
+    } catch (CharacterCodingException e) {
+      throw new Failure(file + ": not UTF-8; save it in that encoding");
+    } catch (IOException e) {
+      throw new Failure("Cannot read " + file, e);
+    }
+  }
+}

@@ -1,0 +1,147 @@
+package io.millrace.cli;
+
+import io.millrace.common.task.Patience;
+import io.millrace.source.task.Polling;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.StringJoiner;
+import java.util.UUID;
+import org.apache.kafka.common.TopicPartition;
+
+/** Posts jobs to Connect and follows them. */
+final class JobRunner {
+  private static final long LOOK_EVERY_MS = 250;
+  // About a minute. Whoever waits for one run is better served by a failure than by no end.
+  private static final String ATTEMPTS_FOR_ONE_RUN = "8";
+
+  private final Cluster cluster;
+  private final Progress progress;
+
+  JobRunner(Cluster cluster, Progress progress) {
+    this.cluster = cluster;
+    this.progress = progress;
+  }
+
+  /** Returns only by throwing, when a connector has failed. */
+  void runUntilStopped(List<Job> jobs) throws InterruptedException {
+    validate(jobs);
+    List<JobWatch> watches = new ArrayList<>();
+    for (Job job : jobs) {
+      watches.add(deploy(job));
+    }
+    progress.say(
+        cluster.isEmbedded()
+            ? "Running. Ctrl-C stops."
+            : "Running. After Ctrl-C the connectors go on in the cluster.");
+    while (true) {
+      StringJoiner line = new StringJoiner("; ");
+      for (JobWatch watch : watches) {
+        watch.throwIfFailed();
+        line.add(watch.summary());
+      }
+      progress.update(line.toString());
+      Thread.sleep(4 * LOOK_EVERY_MS);
+    }
+  }
+
+  /** Runs each job in turn, until its sources are drained and its sinks have it all. */
+  void runOnce(List<Job> jobs) throws InterruptedException {
+    String runId = UUID.randomUUID().toString();
+    List<Job> marked =
+        jobs.stream()
+            .map(
+                job ->
+                    new Job(
+                        job.name(),
+                        job.connectors().stream()
+                            .map(connector -> forOneRun(connector, runId))
+                            .toList()))
+            .toList();
+    validate(marked);
+    for (Job job : marked) {
+      finish(job, deploy(job), runId);
+    }
+  }
+
+  private static ConnectorSpec forOneRun(ConnectorSpec connector, String runId) {
+    if (!connector.isMillrace()) {
+      if (!connector.isSink()) {
+        throw new Failure(
+            "--once needs a Millrace source, which marks the end of a run; "
+                + connector.name()
+                + " is a "
+                + connector.className());
+      }
+      return connector;
+    }
+    ConnectorSpec patient = connector.withDefaults(Map.of(Patience.ATTEMPTS, ATTEMPTS_FOR_ONE_RUN));
+    return connector.isSink()
+        ? patient
+        : patient.with(Polling.RUN_ID, runId).with(Polling.INTERVAL, Long.toString(Long.MAX_VALUE));
+  }
+
+  private void finish(Job job, JobWatch watch, String runId) throws InterruptedException {
+    OptionalLong read = watch.recordsOfRun(runId);
+    while (read.isEmpty()) {
+      pause(watch);
+      read = watch.recordsOfRun(runId);
+    }
+    Map<TopicPartition, Long> ends = watch.ends();
+    while (watch.waiting(ends) > 0) {
+      pause(watch);
+    }
+    long rejected = watch.rejected();
+    progress.say(
+        String.format(
+            Locale.ROOT,
+            "%s: %,d read, %,d written, %,d rejected",
+            job.name(),
+            read.getAsLong(),
+            watch.written(),
+            rejected));
+    for (ConnectorSpec connector : job.connectors()) {
+      cluster.connect().stop(connector.name());
+    }
+    if (rejected > 0) {
+      throw new Failure(
+          job.name()
+              + ": the rejected records are in the dead-letter topic, with the reason in their headers");
+    }
+  }
+
+  private void pause(JobWatch watch) throws InterruptedException {
+    watch.throwIfFailed();
+    progress.update(watch.summary());
+    Thread.sleep(LOOK_EVERY_MS);
+  }
+
+  /** Checks everything first, so that a mistake leaves no half of a link running. */
+  private void validate(List<Job> jobs) throws InterruptedException {
+    List<String> problems = new ArrayList<>();
+    for (Job job : jobs) {
+      for (ConnectorSpec connector : job.connectors()) {
+        cluster
+            .connect()
+            .problems(connector)
+            .forEach(problem -> problems.add(connector.name() + ": " + problem));
+      }
+    }
+    if (!problems.isEmpty()) {
+      throw new Failure(String.join(System.lineSeparator(), problems));
+    }
+  }
+
+  private JobWatch deploy(Job job) throws InterruptedException {
+    for (ConnectorSpec sink : job.sinks()) {
+      cluster.connect().deploy(sink);
+    }
+    JobWatch watch = new JobWatch(job, cluster);
+    for (ConnectorSpec source : job.sources()) {
+      cluster.connect().deploy(source);
+    }
+    return watch;
+  }
+}

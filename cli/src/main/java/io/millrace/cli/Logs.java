@@ -1,0 +1,51 @@
+package io.millrace.cli;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.logging.ConsoleHandler;
+import java.util.logging.FileHandler;
+import java.util.logging.Formatter;
+import java.util.logging.Handler;
+import java.util.logging.Level;
+import java.util.logging.LogManager;
+import java.util.logging.LogRecord;
+import java.util.logging.Logger;
+import java.util.logging.SimpleFormatter;
+
+/** Millrace's own warnings go to the terminal; those of Kafka go to a file with them. */
+final class Logs {
+  private static final int FILE_BYTES = 10 << 20;
+  // A logger that nobody holds forgets its settings.
+  private static final Logger OWN = Logger.getLogger("io.millrace");
+  private static final Logger ROOT = Logger.getLogger("");
+
+  private Logs() {}
+
+  static void toConsole() {
+    LogManager.getLogManager().reset();
+    System.setProperty(
+        "java.util.logging.SimpleFormatter.format", "%1$tF %1$tT %4$s %3$s %5$s%6$s%n");
+    ROOT.setLevel(Level.WARNING);
+    OWN.setLevel(Level.INFO);
+    Handler console = new ConsoleHandler();
+    console.setLevel(Level.WARNING);
+    console.setFormatter(
+        new Formatter() {
+          @Override
+          public String format(LogRecord record) {
+            return Progress.CLEAR_LINE + "warning: " + record.getMessage() + System.lineSeparator();
+          }
+        });
+    OWN.addHandler(console);
+  }
+
+  static void toFile(Path file) throws IOException {
+    Handler handler = new FileHandler(file.toString().replace("%", "%%"), FILE_BYTES, 1, true);
+    handler.setFormatter(new SimpleFormatter());
+    ROOT.addHandler(handler);
+  }
+
+  static void record(Throwable failure) {
+    ROOT.log(Level.SEVERE, "The command failed", failure);
+  }
+}

@@ -1,0 +1,74 @@
+package io.millrace.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.TimeoutException;
+
+/** Asks the brokers where topics begin and end. */
+final class Topics {
+  private final String brokers;
+  private final Admin admin;
+
+  Topics(String brokers) {
+    this.brokers = brokers;
+    admin = Admin.create(Map.of("bootstrap.servers", brokers, "default.api.timeout.ms", "30000"));
+  }
+
+  /** The end of each partition that holds records, of the topics that are {@code wanted}. */
+  Map<TopicPartition, Long> ends(Predicate<String> wanted) throws InterruptedException {
+    while (true) {
+      try {
+        List<String> names = admin.listTopics().names().get().stream().filter(wanted).toList();
+        List<TopicPartition> partitions =
+            admin.describeTopics(names).allTopicNames().get().values().stream()
+                .flatMap(
+                    topic ->
+                        topic.partitions().stream()
+                            .map(
+                                partition ->
+                                    new TopicPartition(topic.name(), partition.partition())))
+                .toList();
+        Map<TopicPartition, Long> starts = offsets(partitions, OffsetSpec.earliest());
+        Map<TopicPartition, Long> ends = offsets(partitions, OffsetSpec.latest());
+        ends.entrySet().removeIf(end -> end.getValue().equals(starts.get(end.getKey())));
+        return ends;
+      } catch (ExecutionException e) {
+        // A topic that is being created is listed before every broker knows it.
+        if (!(e.getCause() instanceof RetriableException)
+            || e.getCause() instanceof TimeoutException) {
+          throw new Failure(
+              "Cannot talk to Kafka at " + brokers, requireNonNullElse(e.getCause(), e));
+        }
+        Thread.sleep(100);
+      }
+    }
+  }
+
+  void close() {
+    admin.close(Duration.ZERO);
+  }
+
+  private Map<TopicPartition, Long> offsets(List<TopicPartition> partitions, OffsetSpec which)
+      throws InterruptedException, ExecutionException {
+    Map<TopicPartition, Long> offsets = new HashMap<>();
+    admin
+        .listOffsets(
+            partitions.stream()
+                .collect(Collectors.toMap(partition -> partition, partition -> which)))
+        .all()
+        .get()
+        .forEach((partition, found) -> offsets.put(partition, found.offset()));
+    return offsets;
+  }
+}
