@@ -5,6 +5,7 @@ import io.millrace.common.value.Notices;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -27,11 +28,21 @@ final class Runner implements Runnable {
 
   Runner(Reader reader, Checkpoint stored, Source source, Outbox outbox, TaskServices task) {
     this.reader = reader;
-    this.partition = reader.partition();
+    this.partition = partition(reader);
     this.checkpoint = stored;
     this.source = source;
     this.outbox = outbox;
     this.task = task;
+  }
+
+  /**
+   * Connect finds an offset by the JSON of its partition, and its REST API writes that from a plain
+   * HashMap. With the keys in any other order, it would show and reset nothing.
+   */
+  static Map<String, String> partition(Reader reader) {
+    Map<String, String> partition = new HashMap<>();
+    reader.partition().forEach(partition::put);
+    return partition;
   }
 
   @Override

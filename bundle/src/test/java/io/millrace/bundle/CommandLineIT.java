@@ -1,0 +1,227 @@
+package io.millrace.bundle;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.millrace.common.config.Node;
+import io.millrace.common.value.JsonWriter;
+import io.millrace.testing.Child;
+import io.millrace.testing.Database;
+import io.millrace.testing.FakeApi;
+import io.millrace.testing.FakeApi.Response;
+import io.millrace.testing.Postgres;
+import io.millrace.testing.Release;
+import io.millrace.testing.Servers;
+import java.io.File;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The command line, from its release zip, in a path with a space. */
+class CommandLineIT {
+  private static final String CONTACTS = "hubspot-to-postgres.yaml";
+
+  @TempDir private static Path home;
+  @TempDir private Path folder;
+  @AutoClose private final FakeApi api = new FakeApi();
+  private final FakeHubSpot hubSpot = new FakeHubSpot(250);
+  private final List<Child> started = new ArrayList<>();
+
+  @BeforeAll
+  static void unpack() {
+    Release.unpack("cli", home.resolve("my tools"));
+  }
+
+  @AfterEach
+  void stopCommands() {
+    started.forEach(Child::close);
+  }
+
+  @Test
+  void theDemoShowsTheRowsThatArrived() {
+    assertThat(finish(0, "demo"))
+        .contains("8 read, 8 written")
+        .containsPattern("108 +hugo.marchand@example.com +Hugo");
+    assertThat(Database.sqlite(folder.resolve(".millrace/demo/crm.db")).count("contacts"))
+        .isEqualTo(8);
+  }
+
+  @Test
+  void aSecondRunGoesOnFromTheStoredCursor() throws IOException {
+    String issue =
+        "[{\"id\":%d,\"number\":1,\"title\":\"t\",\"user\":{\"login\":\"ann\"},\"state\":\"open\",\"updated_at\":\"%s\"}]";
+    api.answerInTurn(
+        Response.json(issue.formatted(3495762524L, "2026-03-01T10:00:00Z")),
+        Response.json(issue.formatted(2, "2026-03-02T10:00:00Z")));
+    Database database = Database.sqlite(folder.resolve("issues.db"));
+    String link = save(Examples.link("own-api-to-sqlite.yaml", api, database).value());
+
+    assertThat(finish(0, "run", link, "--once")).contains("issues: 1 read, 1 written");
+    assertThat(finish(0, "run", link, "--once")).contains("issues: 1 read, 1 written");
+
+    assertThat(api.requests())
+        .extracting(request -> request.query("since"))
+        .containsExactly(null, "2026-03-01T09:55:00Z");
+    assertThat(database.rows("SELECT id, author FROM issues ORDER BY id"))
+        .containsExactly("2|ann", "3495762524|ann");
+  }
+
+  @Test
+  void runsOnLoopbackUntilItIsStoppedAndKeepsNoSecret() throws IOException {
+    api.answer(hubSpot);
+    Database database = Postgres.shared().newDatabase();
+    String link =
+        save(
+            Examples.link(CONTACTS, api, database)
+                .with(List.of("source", "poll.interval.ms"), 500)
+                .with(List.of("source", "auth.token"), Stack.TOKEN)
+                .value());
+    Child command = start("run", link);
+    command.waitUntil(() -> database.count("contacts") == 250);
+    hubSpot.emails.put(7L, "new@example.org");
+    command.waitUntil(
+        () ->
+            database.count("contacts WHERE email = 'new@example.org'") == 1
+                && command.output().contains("written"));
+
+    assertThat(finish(1, "run", link)).contains("Another millrace command is using .millrace");
+    assertOnlyGuardedLoopbackPorts(command.handle());
+    command.handle().destroy();
+
+    assertThat(command.exitCode()).isEqualTo(143);
+    assertThat(command.output()).doesNotContain("millrace:", "Exception");
+    assertThat(folder.resolve(".millrace/kafka/.kafka_cleanshutdown")).exists();
+    try (Stream<Path> files = Files.walk(folder.resolve(".millrace"))) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        assertThat(new String(Files.readAllBytes(file), UTF_8))
+            .doesNotContain(Stack.TOKEN, Postgres.PASSWORD);
+      }
+    }
+  }
+
+  @Test
+  void postsConnectorJsonToAClusterAndFailsWithTheCause() throws IOException {
+    api.answer(request -> Response.status(403, "{\"message\":\"missing scopes\"}"));
+    Database database = Postgres.shared().newDatabase();
+    String source =
+        save(Map.of("name", "remote-source", "config", Examples.hubSpotSource(api, "remote")));
+    String sink =
+        save(Map.of("name", "remote-sink", "config", Examples.postgresSink(database, "remote")));
+    String[] command = {
+      "run",
+      source,
+      sink,
+      "--once",
+      "--connect",
+      Stack.WORKER.url(),
+      "--kafka",
+      Stack.BROKER.address()
+    };
+
+    assertThat(finish(1, command))
+        .contains("remote-source failed", "answered 403", "missing scopes")
+        .doesNotContain("\tat ");
+    api.answer(hubSpot);
+    assertThat(finish(0, command)).contains("250 read, 250 written");
+
+    assertThat(database.count("contacts")).isEqualTo(250);
+    Stack.WORKER.deleteAll();
+  }
+
+  @Test
+  void aRejectedRecordOrAWrongSettingEndsWithAFailure() throws IOException {
+    api.answer(hubSpot);
+    Database database = Postgres.shared().newDatabase();
+    database.execute(
+        "CREATE TABLE contacts (id int PRIMARY KEY CHECK (id <> 7), email text, first_name text, last_name text, updated_at timestamptz)");
+    Node link = Examples.link(CONTACTS, api, database);
+    String wrong = save(link.with(List.of("destination", "auto.creat"), true).value());
+
+    assertThat(finish(1, "run", wrong, "--connect", Stack.WORKER.url()))
+        .contains("contacts-sink: auto.creat: unknown setting");
+    assertThat(Stack.WORKER.get("/connectors")).isEmpty();
+    assertThat(finish(1, "run", save(link.value()), "--once"))
+        .contains("250 read, 249 written, 1 rejected");
+    assertThat(database.count("contacts")).isEqualTo(249);
+  }
+
+  // Linux lists a process's sockets under /proc; 0A is the state LISTEN.
+  private static void assertOnlyGuardedLoopbackPorts(ProcessHandle process) throws IOException {
+    Path proc = Path.of("/proc/" + process.pid());
+    if (!Files.exists(proc)) {
+      return;
+    }
+    Set<String> sockets = new HashSet<>();
+    for (File descriptor : proc.resolve("fd").toFile().listFiles()) {
+      try {
+        sockets.add(Files.readSymbolicLink(descriptor.toPath()).toString());
+      } catch (NoSuchFileException closedMeanwhile) {
+        // It was no listening socket, then.
+      }
+    }
+    List<String> lines = new ArrayList<>(Files.readAllLines(proc.resolve("net/tcp")));
+    if (Files.exists(proc.resolve("net/tcp6"))) {
+      lines.addAll(Files.readAllLines(proc.resolve("net/tcp6")));
+    }
+    List<String> listening =
+        lines.stream()
+            .map(line -> line.strip().split("\\s+", -1))
+            .filter(cells -> cells[3].equals("0A") && sockets.contains("socket:[" + cells[9] + "]"))
+            .map(cells -> cells[1])
+            .toList();
+    assertThat(listening).hasSize(3).allMatch(address -> address.contains("0100007F:"));
+    assertThat(listening)
+        .map(
+            address ->
+                httpStatus(Integer.parseInt(address.substring(address.indexOf(':') + 1), 16)))
+        .containsExactlyInAnyOrder(401, -1, -1);
+  }
+
+  private static int httpStatus(int port) {
+    try {
+      return ((java.net.HttpURLConnection)
+              URI.create("http://" + Servers.LOOPBACK + ":" + port + "/connectors")
+                  .toURL()
+                  .openConnection())
+          .getResponseCode();
+    } catch (IOException notHttp) {
+      return -1;
+    }
+  }
+
+  private String save(Object document) throws IOException {
+    return Files.writeString(
+            Files.createTempFile(folder, "job", ".json"), JsonWriter.text(document))
+        .toString();
+  }
+
+  private String finish(int exitCode, String... arguments) {
+    Child command = start(arguments);
+    assertThat(command.exitCode()).as(command::output).isEqualTo(exitCode);
+    return command.output();
+  }
+
+  private Child start(String... arguments) {
+    List<String> line =
+        new ArrayList<>(List.of("sh", home.resolve("my tools/bin/millrace").toString()));
+    line.addAll(List.of(arguments));
+    ProcessBuilder command = new ProcessBuilder(line).directory(folder.toFile());
+    command.environment().putAll(Stack.SECRETS);
+    command.environment().put("MILLRACE_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
+    started.add(Child.start(command, folder.resolve("command-" + started.size() + ".log")));
+    return started.get(started.size() - 1);
+  }
+}

@@ -1,0 +1,50 @@
+package io.millrace.bundle;
+
+import io.millrace.common.config.Node;
+import io.millrace.testing.Database;
+import io.millrace.testing.FakeApi;
+import io.millrace.testing.Shared;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The files of config-examples, pointed at the servers of a test. */
+final class Examples {
+  private Examples() {}
+
+  static Map<String, String> hubSpotSource(FakeApi api, String topic) {
+    Map<String, String> config = connector("hubspot-source.json");
+    config.putAll(Map.of("base.url", api.url(), "topic", topic, "rate.limit", "10000/s"));
+    return config;
+  }
+
+  static Map<String, String> postgresSink(Database database, String topic) {
+    Map<String, String> config = connector("postgres-sink.json");
+    config.putAll(Map.of("connection.url", database.url(), "topics", topic));
+    return config;
+  }
+
+  static Node link(String file, FakeApi api, Database database) {
+    return read(file)
+        .with(List.of("source", "base.url"), api.url())
+        .with(List.of("destination", "connection.url"), database.url());
+  }
+
+  private static Map<String, String> connector(String file) {
+    Map<String, String> config = new HashMap<>();
+    read(file).get("config").fields().forEach((name, value) -> config.put(name, value.text()));
+    return config;
+  }
+
+  private static Node read(String file) {
+    try {
+      return Node.parse(
+          Files.readString(Shared.checkout().resolve("config-examples").resolve(file)));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

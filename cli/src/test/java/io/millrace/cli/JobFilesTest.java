@@ -1,0 +1,107 @@
+package io.millrace.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.entry;
+
+import io.millrace.common.secret.Redactor;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class JobFilesTest {
+  private static final String LINK =
+      """
+      name: people
+      source: {connector.class: HubSpotSourceConnector, fields: [email, phone], auth.token: 007}
+      mapping: {id: id, mail: {from: email, steps: [trim]}}
+      key: id
+      destination: {connector.class: DatabaseSinkConnector, auto.create: true}
+      """;
+
+  @TempDir Path folder;
+
+  @Test
+  void aLinkBecomesASourceAndASinkThatMaps() throws IOException {
+    Job job = read(LINK.getBytes(UTF_8));
+
+    assertThat(job.sources().get(0).config())
+        .contains(
+            entry("connector.class", "io.millrace.source.api.HubSpotSourceConnector"),
+            entry("topic", "people"),
+            entry("fields", "email,phone"),
+            entry("auth.token", "007"))
+        .doesNotContainKey("transforms");
+    assertThat(job.sinks().get(0).config())
+        .contains(
+            entry("topics", "people"),
+            entry("transforms.mapping.key", "id"),
+            entry(
+                "transforms.mapping.fields",
+                "{\"id\":\"id\",\"mail\":{\"from\":\"email\",\"steps\":[\"trim\"]}}"));
+  }
+
+  @Test
+  void eitherEndMayBeATopic() throws IOException {
+    Job toTopic =
+        read(LINK.replaceAll("destination:.*", "destination: {topic: leads}").getBytes(UTF_8));
+    Job fromTopic = read(LINK.replaceAll("source:.*", "source: {topic: leads}").getBytes(UTF_8));
+
+    assertThat(toTopic.connectors())
+        .singleElement()
+        .satisfies(
+            source ->
+                assertThat(source.config())
+                    .contains(entry("topic", "leads"), entry("transforms", "mapping")));
+    assertThat(fromTopic.connectors()).singleElement().matches(sink -> sink.consumes("leads"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
+  void aFileSavedOnWindowsGivesTheSameJob(String charset) throws IOException {
+    assertThat(read(("\uFEFF" + LINK.replace("\n", "\r\n")).getBytes(charset)))
+        .isEqualTo(read(LINK.getBytes(UTF_8)));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      destination:   | destinaton:                   | job.yaml: destinaton (line 5): unknown key; did you mean 'destination'?
+      name: people   | version: 2                    | reads format 1, not 2
+      name: people   | name: my people               | 'my people' is not a topic's name
+      fields:        | endpoints:                    | it reads one endpoint
+      007            | ``                            | source.auth.token (line 2): has no value
+      """)
+  void aMistakeIsNamedWithItsFileAndLine(String right, String wrong, String message) {
+    assertThatThrownBy(() -> read(LINK.replace(right, wrong).getBytes(UTF_8)))
+        .satisfies(failure -> assertThat(Redactor.NONE.describe(failure)).contains(message));
+  }
+
+  @Test
+  void aStackTraceBecomesItsCauses() {
+    String trace =
+        """
+        org.apache.kafka.connect.errors.ConnectException: Exiting WorkerSinkTask due to unrecoverable exception.
+        \tat a.B.c(B.java:1)
+        Caused by: org.apache.kafka.connect.errors.DataException: Rejected: ERROR: no
+          Detail: more
+        \tat a.B.c(B.java:1)
+        """;
+
+    assertThat(JobWatch.causes(trace)).isEqualTo("Rejected: ERROR: no\n  Detail: more");
+  }
+
+  private Job read(byte[] file) throws IOException {
+    return JobFiles.read(List.of(Files.write(folder.resolve("job.yaml"), file))).get(0);
+  }
+}

@@ -1,0 +1,128 @@
+package io.millrace.testing;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+
+/** A stock Kafka broker in a JVM of its own. It creates no topic unasked, like most real ones. */
+public final class Broker implements Servers.Server {
+  private final String address = Servers.LOOPBACK + ":" + Servers.freePort();
+  private final Child process;
+  private final Admin admin;
+
+  public Broker(Path folder, List<String> jvmOptions) {
+    String controller = Servers.LOOPBACK + ":" + Servers.freePort();
+    String config =
+        StockKafka.write(
+            folder.resolve("broker.properties"),
+            """
+        node.id=1
+        process.roles=broker,controller
+        listeners=PLAINTEXT://%s,CONTROLLER://%s
+        controller.listener.names=CONTROLLER
+        controller.quorum.voters=1@%s
+        log.dirs=%s
+        auto.create.topics.enable=false
+        offsets.topic.replication.factor=1
+        offsets.topic.num.partitions=1
+        transaction.state.log.replication.factor=1
+        transaction.state.log.min.isr=1
+        transaction.state.log.num.partitions=1
+        group.initial.rebalance.delay.ms=0
+        group.min.session.timeout.ms=1000
+        log.cleaner.dedupe.buffer.size=4194304
+        """
+                .formatted(address, controller, controller, folder.resolve("data")));
+    Path log = folder.resolve("broker.log");
+    Child format =
+        Child.start(
+            StockKafka.command(
+                List.of("-XX:TieredStopAtLevel=1"),
+                "kafka.tools.StorageTool",
+                "format",
+                "--cluster-id=" + Uuid.randomUuid(),
+                "--config",
+                config),
+            log);
+    if (format.exitCode() != 0) {
+      throw new AssertionError(format.output());
+    }
+    process = Child.start(StockKafka.command(jvmOptions, "kafka.Kafka", config), log);
+    admin = Admin.create(Map.of("bootstrap.servers", address));
+    process.waitUntil(() -> !admin.describeCluster().nodes().get(1, TimeUnit.SECONDS).isEmpty());
+  }
+
+  public String address() {
+    return address;
+  }
+
+  public Admin admin() {
+    return admin;
+  }
+
+  public void createTopic(String topic) {
+    admin
+        .createTopics(List.of(new NewTopic(topic, 1, (short) 1)))
+        .all()
+        .toCompletionStage()
+        .toCompletableFuture()
+        .join();
+  }
+
+  public KafkaProducer<String, String> producer() {
+    return new KafkaProducer<>(
+        Map.of("bootstrap.servers", address, "batch.size", 1 << 19, "linger.ms", 20),
+        new StringSerializer(),
+        new StringSerializer());
+  }
+
+  /** Hands over each committed record that a topic of one partition holds now. */
+  public void read(String topic, Consumer<ConsumerRecord<String, String>> action) {
+    try (KafkaConsumer<String, String> consumer =
+        new KafkaConsumer<>(
+            Map.of(
+                "bootstrap.servers",
+                address,
+                "isolation.level",
+                "read_committed",
+                "fetch.max.wait.ms",
+                50),
+            new StringDeserializer(),
+            new StringDeserializer())) {
+      TopicPartition partition = new TopicPartition(topic, 0);
+      consumer.assign(List.of(partition));
+      consumer.seekToBeginning(List.of(partition));
+      long end = requireNonNull(consumer.endOffsets(List.of(partition)).get(partition));
+      while (consumer.position(partition) < end) {
+        consumer.poll(Duration.ofMillis(100)).forEach(action);
+      }
+    }
+  }
+
+  public List<ConsumerRecord<String, String>> records(String topic) {
+    List<ConsumerRecord<String, String>> records = new ArrayList<>();
+    read(topic, records::add);
+    return records;
+  }
+
+  @Override
+  public void close() {
+    admin.close(Duration.ZERO);
+    process.close();
+  }
+}
