@@ -45,6 +45,18 @@
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
     </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
+    <!-- Built first, for its zip. -->
+    <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>millrace-bundle</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -70,6 +82,7 @@
               <goal>build-classpath</goal>
             </goals>
             <configuration>
+              <includeScope>runtime</includeScope>
               <outputFile>${project.build.directory}/classpath</outputFile>
             </configuration>
           </execution>
