@@ -10,6 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
+import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,9 +80,12 @@ public final class FieldPath {
   }
 
   /** As {@link #read}, and without the schema, as {@link Values#plain} gives it. */
-  public @Nullable Object readPlain(@Nullable Schema schema, @Nullable Object root) {
+  public @Nullable Object readPlain(@Nullable Object root) {
     Object value = read(root);
-    return value == ABSENT ? ABSENT : Values.plain(schema == null ? null : schemaIn(schema), value);
+    if (root instanceof Struct struct && value != ABSENT && !(value instanceof String)) {
+      return Values.plain(schemaIn(struct.schema()), value);
+    }
+    return value;
   }
 
   /** The schema of what {@link #read} finds in values of this schema, or null if nothing. */
@@ -89,23 +93,31 @@ public final class FieldPath {
     return walk(root, route(root), 0) instanceof Schema found ? found : null;
   }
 
-  /** A copy of an object or of its schema, less this field. Lists are left whole. */
-  public @Nullable Object removeFrom(@Nullable Object root) {
-    return isWhole() ? root : remove(root, route(root));
+  /**
+   * Removes this field from a {@link Members#copy}, and any object that it leaves empty. Nested
+   * objects are replaced, never changed, and lists are left whole.
+   */
+  public void removeFrom(Map<String, @Nullable Object> members) {
+    if (!isWhole()) {
+      remove(members, route(members));
+    }
   }
 
-  private static @Nullable Object remove(@Nullable Object owner, List<Object> route) {
-    String name = route.get(0) instanceof String wanted ? Members.match(owner, wanted) : null;
+  private static boolean remove(Map<String, @Nullable Object> members, List<Object> route) {
+    String name = route.get(0) instanceof String wanted ? Members.match(members, wanted) : null;
     if (name == null) {
-      return owner;
+      return false;
     }
-    Map<String, @Nullable Object> copy = Members.copy(owner);
-    if (route.size() == 1) {
-      copy.remove(name);
+    Map<String, @Nullable Object> rest = Members.copy(route.size() > 1 ? members.get(name) : null);
+    if (route.size() > 1 && !remove(rest, route.subList(1, route.size()))) {
+      return false;
+    }
+    if (rest.isEmpty()) {
+      members.remove(name);
     } else {
-      copy.put(name, remove(copy.get(name), route.subList(1, route.size())));
+      members.put(name, rest);
     }
-    return copy;
+    return true;
   }
 
   /** The segments, or the text as one name where that is the better match. */

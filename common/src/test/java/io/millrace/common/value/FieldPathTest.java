@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.common.config.Node;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.junit.jupiter.api.Test;
@@ -68,8 +69,11 @@ class FieldPathTest {
 
   @Test
   void removesFromACopy() {
-    Object record = Map.of("a", Map.of("b", 1, "c", 2));
+    Map<String, Object> copy =
+        Members.copy(Map.of("a", Map.of("b", 1, "c", 2), "d", Map.of("e", 3)));
 
-    assertThat(FieldPath.parse("A.b").removeFrom(record)).isEqualTo(Map.of("a", Map.of("c", 2)));
+    Stream.of("A.b", "d.e", "a.c.nope").forEach(path -> FieldPath.parse(path).removeFrom(copy));
+
+    assertThat(copy).isEqualTo(Map.of("a", Map.of("c", 2)));
   }
 }
