@@ -1,140 +1,135 @@
 package io.millrace.transform;
 
-import io.millrace.common.config.Node;
 import io.millrace.common.config.SettingException;
-import io.millrace.common.config.Version;
-import io.millrace.common.value.FieldPath;
-import io.millrace.common.value.Members;
-import io.millrace.common.value.Notices;
-import io.millrace.common.value.Texts;
-import io.millrace.common.value.Values;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import io.millrace.transform.mapping.Decimals;
+import io.millrace.transform.mapping.Mapper;
+import io.millrace.transform.mapping.Mapping;
+import io.millrace.transform.mapping.Unmapped;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import org.apache.kafka.common.config.AbstractConfig;
+import java.util.Objects;
 import org.apache.kafka.common.config.ConfigDef;
-import org.apache.kafka.connect.components.Versioned;
+import org.apache.kafka.common.config.ConfigDef.Importance;
 import org.apache.kafka.connect.connector.ConnectRecord;
-import org.apache.kafka.connect.transforms.Transformation;
-import org.jspecify.annotations.Nullable;
+import org.apache.kafka.connect.data.SchemaAndValue;
 
-/** Builds a record's value from a mapping of target fields to rules. */
-public abstract class MapFields<R extends ConnectRecord<R>>
-    implements Transformation<R>, Versioned {
-  private static final ConfigDef CONFIG =
-      new ConfigDef()
-          .define(
-              "fields",
-              ConfigDef.Type.STRING,
-              ConfigDef.NO_DEFAULT_VALUE,
-              (name, text) -> SettingException.blame(name, () -> rules(String.valueOf(text))),
-              ConfigDef.Importance.HIGH,
-              "The mapping, as YAML or JSON.")
-          .define(
-              "key",
-              ConfigDef.Type.LIST,
-              "",
-              ConfigDef.Importance.MEDIUM,
-              "Fields that become the key.")
-          .define(
-              "unmapped",
-              ConfigDef.Type.STRING,
-              "drop",
-              ConfigDef.ValidString.in("drop", "keep"),
-              ConfigDef.Importance.MEDIUM,
-              "What becomes of fields that no rule reads.");
+/** Builds a record's value or key from a mapping of target fields to rules. */
+public abstract class MapFields<R extends ConnectRecord<R>> extends RecordTransform<R> {
+  private static final String FIELDS = "fields";
+  private static final String UNMAPPED = "unmapped";
+  private static final String DECIMALS = "decimals";
+  private static final String KEY = "key";
 
-  private enum Step {
-    TRIM,
-    LOWERCASE
-  }
-
-  private record Rule(String target, FieldPath from, List<Step> steps) {
-    @Nullable Object finish(@Nullable Object value) {
-      for (Step step : steps) {
-        if (value instanceof String text) {
-          value = step == Step.TRIM ? Texts.trim(text) : text.toLowerCase(Locale.ROOT);
-        }
-      }
-      return value;
-    }
-  }
-
-  private List<Rule> rules = List.of();
-  private List<String> key = List.of();
-  private boolean keep;
-
-  private static List<Rule> rules(String yaml) {
-    List<Rule> rules = new ArrayList<>();
-    Node.parse(yaml)
-        .fields()
-        .forEach(
-            (target, rule) ->
-                rules.add(
-                    rule.value() instanceof Map
-                        ? new Rule(
-                            target,
-                            rule.allow("from", "steps").get("from").as(FieldPath::parse),
-                            rule.get("steps").items().stream()
-                                .map(step -> step.choice(Step.class))
-                                .toList())
-                        : new Rule(target, rule.as(FieldPath::parse), List.of())));
-    return rules;
-  }
-
-  @Override
-  public void configure(Map<String, ?> settings) {
-    AbstractConfig config = new AbstractConfig(CONFIG, settings, false);
-    rules = rules(config.getString("fields"));
-    key = config.getList("key");
-    keep = config.getString("unmapped").equals("keep");
-  }
-
-  @Override
-  public R apply(R record) {
-    boolean tombstone = record.value() == null;
-    if (Notices.isNotice(record) || (tombstone && (key.isEmpty() || record.key() == null))) {
-      return record;
-    }
-    Object input = Values.plain(null, tombstone ? record.key() : record.value());
-    Object kept = keep ? input : null;
-    Map<String, @Nullable Object> mapped = new LinkedHashMap<>();
-    for (Rule rule : rules) {
-      kept = rule.from().removeFrom(kept);
-      Object value = tombstone && !Members.isObject(input) ? input : rule.from().read(input);
-      if (value != Members.ABSENT) {
-        mapped.put(rule.target(), rule.finish(value));
-      }
-    }
-    Map<String, @Nullable Object> value = new LinkedHashMap<>(Members.copy(kept));
-    value.putAll(mapped);
-    Map<String, @Nullable Object> newKey = new LinkedHashMap<>();
-    key.forEach(name -> newKey.put(name, value.get(name)));
-    return record.newRecord(
-        record.topic(),
-        record.kafkaPartition(),
-        key.isEmpty() ? record.keySchema() : null,
-        key.isEmpty() ? record.key() : newKey,
-        null,
-        tombstone ? null : value,
-        record.timestamp());
+  MapFields() {
+    super("MapFields");
   }
 
   @Override
   public ConfigDef config() {
-    return CONFIG;
+    return new ConfigDef()
+        .define(
+            FIELDS,
+            ConfigDef.Type.STRING,
+            ConfigDef.NO_DEFAULT_VALUE,
+            Settings.parsedBy(yaml -> Mapping.parse(yaml, Unmapped.DROP)),
+            Importance.HIGH,
+            "The mapping as YAML or JSON: each target field with its source, steps and type.")
+        .define(
+            UNMAPPED,
+            ConfigDef.Type.STRING,
+            "drop",
+            Settings.oneOf(Unmapped.class),
+            Importance.MEDIUM,
+            "Whether to drop or keep the fields that no rule reads.")
+        .define(
+            DECIMALS,
+            ConfigDef.Type.STRING,
+            "auto",
+            Settings.oneOf(Decimals.class),
+            Importance.LOW,
+            "The form of a decimal where there is no schema: decimal (a BigDecimal), number (a long or"
+                + " double where that is exact, else text), text, or auto (decimal in a sink, number in a source).");
   }
 
-  @Override
-  public String version() {
-    return Version.CURRENT;
+  private static Mapping mapping(Settings settings) {
+    return Mapping.parse(settings.text(FIELDS), settings.choice(UNMAPPED, Unmapped.class));
   }
 
-  @Override
-  public void close() {}
+  /** Maps the record's value, and can make its key from the mapped fields. */
+  public static final class Value<R extends ConnectRecord<R>> extends MapFields<R> {
+    @Override
+    public ConfigDef config() {
+      return super.config()
+          .define(
+              KEY,
+              ConfigDef.Type.LIST,
+              "",
+              Importance.MEDIUM,
+              "The mapped fields that become the record's key.",
+              null,
+              -1,
+              ConfigDef.Width.NONE,
+              KEY,
+              new KeyCheck());
+    }
 
-  /** Maps the record's value. */
-  public static final class Value<R extends ConnectRecord<R>> extends MapFields<R> {}
+    @Override
+    Operation<R> compile(Settings settings) {
+      Mapping mapping = mapping(settings);
+      Decimals decimals = settings.choice(DECIMALS, Decimals.class);
+      List<String> keyFields = settings.list(KEY);
+      Mapper values = Mapper.of(mapping, decimals);
+      Mapper keys =
+          keyFields.isEmpty()
+              ? null
+              : Mapper.ofKey(SettingException.blame(KEY, () -> mapping.key(keyFields)), decimals);
+      return record -> {
+        Object value = record.value();
+        if (value == null) {
+          return keys == null || record.key() == null
+              ? record
+              : with(record, keys.mapTombstone(record), null);
+        }
+        SchemaAndValue mapped = values.map(record, record.valueSchema(), value);
+        return with(
+            record, keys == null ? null : keys.map(record, record.valueSchema(), value), mapped);
+      };
+    }
+  }
+
+  /** Maps the record's key. */
+  public static final class Key<R extends ConnectRecord<R>> extends MapFields<R> {
+    @Override
+    Operation<R> compile(Settings settings) {
+      Mapper keys = Mapper.of(mapping(settings), settings.choice(DECIMALS, Decimals.class));
+      return record ->
+          record.key() == null
+              ? record
+              : with(record, keys.map(record, record.keySchema(), record.key()), null);
+    }
+  }
+
+  /** A validator sees one setting alone; a recommender sees them all, and its errors count too. */
+  private static final class KeyCheck implements ConfigDef.Recommender {
+    @Override
+    public List<Object> validValues(String name, Map<String, Object> settings) {
+      boolean keeps = "keep".equalsIgnoreCase(String.valueOf(settings.get(UNMAPPED)));
+      Mapping mapping;
+      try {
+        mapping =
+            Mapping.parse(
+                Objects.toString(settings.get(FIELDS), ""), keeps ? Unmapped.KEEP : Unmapped.DROP);
+      } catch (IllegalArgumentException e) {
+        // Reported against the mapping itself.
+        return List.of();
+      }
+      SettingException.blame(name, () -> mapping.key(Settings.texts(settings.get(KEY))));
+      return List.of();
+    }
+
+    @Override
+    public boolean visible(String name, Map<String, Object> settings) {
+      return true;
+    }
+  }
 }

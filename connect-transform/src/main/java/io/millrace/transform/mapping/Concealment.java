@@ -1,0 +1,87 @@
+package io.millrace.transform.mapping;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.millrace.common.config.Node;
+import java.security.GeneralSecurityException;
+import java.security.MessageDigest;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
+import org.jspecify.annotations.Nullable;
+
+/** The steps that hide a value. */
+final class Concealment {
+  private static final int MAX_KEPT = 1000;
+
+  private enum Algorithm {
+    MD5("MD5"),
+    SHA1("SHA-1"),
+    SHA256("SHA-256"),
+    SHA512("SHA-512");
+
+    private final String digestName;
+
+    Algorithm(String digestName) {
+      this.digestName = digestName;
+    }
+  }
+
+  private Concealment() {}
+
+  /** The digest of the UTF-8 text in hexadecimal; with a secret, its HMAC. */
+  static Steps.Edit hash(Node given) {
+    Node options = Options.expand(given, "algorithm").allow("algorithm", "secret");
+    Algorithm algorithm =
+        options
+            .get("algorithm")
+            .optional(
+                node -> node.with(List.of(), node.text().replace("-", "")).choice(Algorithm.class))
+            .orElse(Algorithm.SHA256);
+    // A secret that is named but empty must not quietly become a hash that anyone can compute.
+    String secret =
+        options.fields().containsKey("secret") ? Options.nonEmpty(options.get("secret")) : null;
+    try {
+      UnaryOperator<byte[]> digest = digest(algorithm, secret);
+      return text -> {
+        synchronized (digest) {
+          return HexFormat.of().formatHex(digest.apply(text.getBytes(UTF_8)));
+        }
+      };
+    } catch (GeneralSecurityException e) {
+      throw options.error("this Java runtime does not offer " + algorithm.digestName);
+    }
+  }
+
+  static Steps.Edit mask(Node options) {
+    options.allow("keep_first", "keep_last", "with");
+    int first = kept(options.get("keep_first"));
+    int last = kept(options.get("keep_last"));
+    String filler = Options.character(options.get("with"), "*");
+    return text -> {
+      int length = Options.length(text);
+      if (length <= first + last) {
+        return filler.repeat(length);
+      }
+      return text.substring(0, text.offsetByCodePoints(0, first))
+          + filler.repeat(length - first - last)
+          + text.substring(text.offsetByCodePoints(text.length(), -last));
+    };
+  }
+
+  private static int kept(Node count) {
+    return count.isPresent() ? Options.whole(count, 0, MAX_KEPT) : 0;
+  }
+
+  private static UnaryOperator<byte[]> digest(Algorithm algorithm, @Nullable String secret)
+      throws GeneralSecurityException {
+    if (secret == null) {
+      return MessageDigest.getInstance(algorithm.digestName)::digest;
+    }
+    Mac mac = Mac.getInstance("Hmac" + algorithm.name());
+    mac.init(new SecretKeySpec(secret.getBytes(UTF_8), mac.getAlgorithm()));
+    return mac::doFinal;
+  }
+}

@@ -1,0 +1,137 @@
+package io.millrace.transform.mapping;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.millrace.common.config.Node;
+import io.millrace.common.value.Texts;
+import io.millrace.common.value.Values;
+import io.millrace.transform.schema.Schemas;
+import java.math.RoundingMode;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.kafka.connect.data.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** A rule's {@code type} with its options. A typed value is exact, or it is an error. */
+final class Typing implements Stage {
+  private static final int MAX_SCALE = 1000;
+  private static final Set<String> TRUE = Set.of("true", "t", "yes", "y", "on", "1");
+  private static final Set<String> FALSE = Set.of("false", "f", "no", "n", "off", "0");
+
+  enum Type {
+    STRING,
+    INT32,
+    INT64,
+    DECIMAL,
+    FLOAT64,
+    BOOLEAN,
+    DATE,
+    TIME,
+    TIMESTAMP
+  }
+
+  private final Type type;
+  private final @Nullable Integer scale;
+  private final Leaves.Change convert;
+
+  private Typing(Type type, Node rule) {
+    this.type = type;
+    this.scale = rule.get("scale").optional(node -> Options.whole(node, 0, MAX_SCALE)).orElse(null);
+    this.convert = conversion(type, scale, rule);
+  }
+
+  static Optional<Typing> read(Node rule) {
+    Type type = rule.get("type").optional(node -> node.choice(Type.class)).orElse(null);
+    boolean temporal = type == Type.DATE || type == Type.TIME || type == Type.TIMESTAMP;
+    boolean numeric = type != null && !temporal && type != Type.STRING && type != Type.BOOLEAN;
+    Rule.refuseUnless(
+        temporal,
+        rule,
+        "needs the type date, time or timestamp",
+        "format",
+        "timezone",
+        "first_year");
+    Rule.refuseUnless(temporal || numeric, rule, "needs a type of number, date or time", "locale");
+    Rule.refuseUnless(type == Type.DECIMAL, rule, "needs the type decimal", "scale");
+    Rule.refuseUnless(rule.get("scale").isPresent(), rule, "needs scale", "round");
+    return Optional.ofNullable(type).map(given -> new Typing(given, rule));
+  }
+
+  /** Converts a value written in the mapping, so that a wrong one is refused with its place. */
+  @Nullable Object check(Node literal) {
+    try {
+      return Leaves.changeItems(literal.value(), convert);
+    } catch (IllegalArgumentException e) {
+      throw literal.error(String.valueOf(e.getMessage()));
+    }
+  }
+
+  @Override
+  public Column apply(Column column, Input input) {
+    Schema schema = schema(column);
+    if (type != Type.DECIMAL) {
+      return column.mapItems(convert, schema);
+    }
+    // Without a scale, that of the schema grows with the values.
+    return (scale == null ? column.open() : column)
+        .mapItems(value -> input.write(convert.apply(value)), schema);
+  }
+
+  private Schema schema(Column column) {
+    return switch (type) {
+      case STRING -> Schema.OPTIONAL_STRING_SCHEMA;
+      case INT32 -> Schema.OPTIONAL_INT32_SCHEMA;
+      case INT64 -> Schema.OPTIONAL_INT64_SCHEMA;
+      case DECIMAL -> Schemas.decimal(scale != null ? scale : Schemas.scale(column.itemSchema()));
+      case FLOAT64 -> Schema.OPTIONAL_FLOAT64_SCHEMA;
+      case BOOLEAN -> Schema.OPTIONAL_BOOLEAN_SCHEMA;
+      case DATE -> Schemas.DATE;
+      case TIME -> Schemas.TIME;
+      case TIMESTAMP -> Schemas.TIMESTAMP;
+    };
+  }
+
+  private static Leaves.Change conversion(Type type, @Nullable Integer scale, Node rule) {
+    Locale locale = rule.get("locale").optional(node -> node.as(Options::locale)).orElse(null);
+    NumberReader numbers = new NumberReader(locale);
+    return switch (type) {
+      case STRING -> value -> "".equals(value) ? null : Values.text(value);
+      case INT32 -> value -> Texts.isBlank(value) ? null : numbers.whole(value, Integer.SIZE);
+      case INT64 -> value -> Texts.isBlank(value) ? null : numbers.whole(value, Long.SIZE);
+      case FLOAT64 -> value -> Texts.isBlank(value) ? null : numbers.floating(value);
+      case DECIMAL -> {
+        RoundingMode mode =
+            rule.get("round")
+                .optional(node -> node.choice(RoundingMode.class))
+                .orElse(RoundingMode.UNNECESSARY);
+        yield value -> Texts.isBlank(value) ? null : numbers.decimal(value, scale, mode);
+      }
+      case BOOLEAN -> value -> Texts.isBlank(value) ? null : flag(value);
+      case DATE, TIME, TIMESTAMP -> {
+        TimeReader times = new TimeReader(type, rule, requireNonNullElse(locale, Locale.ENGLISH));
+        yield value -> Texts.isBlank(value) ? null : times.read(value);
+      }
+    };
+  }
+
+  private static Boolean flag(Object value) {
+    if (value instanceof Boolean flag) {
+      return flag;
+    }
+    String text =
+        value instanceof Double number && number == number.longValue()
+            ? Long.toString(number.longValue())
+            : Values.text(value);
+    String word =
+        TRUE.contains(text) || FALSE.contains(text)
+            ? text
+            : Texts.trim(text).toLowerCase(Locale.ROOT);
+    if (TRUE.contains(word) || FALSE.contains(word)) {
+      return TRUE.contains(word);
+    }
+    throw new IllegalArgumentException(
+        Values.describe(value)
+            + " is not true/false, yes/no, on/off or 1/0; other words need a lookup");
+  }
+}
