@@ -32,12 +32,7 @@ public sealed interface Filter {
 
     @Override
     public boolean test(@Nullable Object value) {
-      for (Filter part : parts) {
-        if (!part.test(value)) {
-          return false;
-        }
-      }
-      return true;
+      return parts.stream().allMatch(part -> part.test(value));
     }
   }
 
@@ -49,12 +44,7 @@ public sealed interface Filter {
 
     @Override
     public boolean test(@Nullable Object value) {
-      for (Filter part : parts) {
-        if (part.test(value)) {
-          return true;
-        }
-      }
-      return false;
+      return parts.stream().anyMatch(part -> part.test(value));
     }
   }
 

@@ -31,10 +31,12 @@ public final class FieldPath {
   private final String text;
   // Each is a name, an Integer index, or Every.ITEM.
   private final List<Object> segments;
+  private final boolean whole;
 
   private FieldPath(String text, List<Object> segments) {
     this.text = text;
     this.segments = segments;
+    this.whole = segments.isEmpty();
   }
 
   /** Text that is no path, such as {@code Price [EUR]} or {@code No.}, is a plain name. */
@@ -63,7 +65,7 @@ public final class FieldPath {
   }
 
   public boolean isWhole() {
-    return segments.isEmpty();
+    return whole;
   }
 
   /** The names along the path; empty where it also picks from a list. */
