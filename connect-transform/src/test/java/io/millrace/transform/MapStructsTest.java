@@ -192,6 +192,15 @@ class MapStructsTest {
   }
 
   @Test
+  void textThatIsNoLongerATimestampLosesThatName() {
+    SinkRecord typed = mapping("at: {from: since, type: timestamp}").apply(record(account()));
+
+    SinkRecord year = configured(new Jq<SinkRecord>(), "expression", ".at |= .[0:4]").apply(typed);
+
+    assertThat(year.valueSchema().field("at").schema()).isEqualTo(Schema.OPTIONAL_STRING_SCHEMA);
+  }
+
+  @Test
   void matchesComparesAStructsDateAndSeesItsNull() {
     Matches<SinkRecord> matches =
         configured(

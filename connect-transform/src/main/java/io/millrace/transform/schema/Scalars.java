@@ -176,14 +176,15 @@ final class Scalars {
       return value instanceof Date date ? date : null;
     }
     boolean isTime = logicalName.equals(Time.LOGICAL_NAME);
+    Instant instant = instant(isTime ? "1970-01-01T" + text : text);
+    ChronoUnit unit =
+        isTime || logicalName.equals(Timestamp.LOGICAL_NAME) ? ChronoUnit.MILLIS : ChronoUnit.DAYS;
+    return instant != null && instant.truncatedTo(unit).equals(instant) ? Date.from(instant) : null;
+  }
+
+  static @Nullable Instant instant(String text) {
     try {
-      Instant instant =
-          IsoTimes.parse(isTime ? "1970-01-01T" + text : text, ZoneOffset.UTC).toInstant();
-      ChronoUnit unit =
-          isTime || logicalName.equals(Timestamp.LOGICAL_NAME)
-              ? ChronoUnit.MILLIS
-              : ChronoUnit.DAYS;
-      return instant.truncatedTo(unit).equals(instant) ? Date.from(instant) : null;
+      return IsoTimes.parse(text, ZoneOffset.UTC).toInstant();
     } catch (IllegalArgumentException e) {
       return null;
     }

@@ -4,6 +4,7 @@ import io.millrace.common.value.Members;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.jspecify.annotations.Nullable;
@@ -81,7 +82,9 @@ public sealed interface Shape
 
     private static boolean suits(Schema hint, Object value) {
       if (hint.type() == Schema.Type.STRING) {
-        return value instanceof String;
+        return value instanceof String text
+            && (!Objects.equals(hint.name(), Schemas.TIMESTAMP.name())
+                || Scalars.instant(text) != null);
       }
       return (value instanceof Number && Scalars.isNumeric(hint))
           || Scalars.convert(hint, value) != null;
