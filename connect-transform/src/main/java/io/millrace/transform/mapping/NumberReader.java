@@ -102,6 +102,9 @@ final class NumberReader {
   }
 
   private static @Nullable Long wholeOrNull(BigDecimal number, Object written) {
+    if (number.scale() == 0 && number.precision() <= LONG_DIGITS) {
+      return number.longValue();
+    }
     if (number.scale() > 0 && number.stripTrailingZeros().scale() > 0) {
       throw new IllegalArgumentException(Values.describe(written) + " is not a whole number");
     }

@@ -7,17 +7,23 @@ import io.millrace.common.value.Texts;
 import io.millrace.common.value.Values;
 import io.millrace.transform.schema.Schemas;
 import java.math.RoundingMode;
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** A rule's {@code type} with its options. A typed value is exact, or it is an error. */
 final class Typing implements Stage {
   private static final int MAX_SCALE = 1000;
-  private static final Set<String> TRUE = Set.of("true", "t", "yes", "y", "on", "1");
-  private static final Set<String> FALSE = Set.of("false", "f", "no", "n", "off", "0");
+  private static final Map<String, Boolean> FLAGS = new HashMap<>();
+
+  static {
+    Stream.of("true", "t", "yes", "y", "on", "1", "1.0").forEach(word -> FLAGS.put(word, true));
+    Stream.of("false", "f", "no", "n", "off", "0", "0.0").forEach(word -> FLAGS.put(word, false));
+  }
 
   enum Type {
     STRING,
@@ -119,16 +125,11 @@ final class Typing implements Stage {
     if (value instanceof Boolean flag) {
       return flag;
     }
-    String text =
-        value instanceof Double number && number == number.longValue()
-            ? Long.toString(number.longValue())
-            : Values.text(value);
-    String word =
-        TRUE.contains(text) || FALSE.contains(text)
-            ? text
-            : Texts.trim(text).toLowerCase(Locale.ROOT);
-    if (TRUE.contains(word) || FALSE.contains(word)) {
-      return TRUE.contains(word);
+    String text = Values.text(value);
+    Boolean flag = FLAGS.get(text);
+    flag = flag != null ? flag : FLAGS.get(Texts.trim(text).toLowerCase(Locale.ROOT));
+    if (flag != null) {
+      return flag;
     }
     throw new IllegalArgumentException(
         Values.describe(value)
