@@ -1,47 +1,71 @@
 package io.millrace.converter;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.millrace.common.config.SettingException;
 import io.millrace.common.config.Version;
-import io.millrace.common.value.JsonReader;
-import io.millrace.common.value.JsonWriter;
-import io.millrace.common.value.Values;
-import java.io.IOException;
+import io.millrace.converter.json.JsonDecoder;
+import io.millrace.converter.json.JsonEncoder;
+import io.millrace.converter.json.JsonSettings;
 import java.util.Map;
+import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.connect.components.Versioned;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaAndValue;
-import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.storage.Converter;
+import org.apache.kafka.connect.storage.HeaderConverter;
 import org.jspecify.annotations.Nullable;
 
-/** Converts between JSON and schemaless Connect data, and changes no number's value. */
-public final class FastJsonConverter implements Converter, Versioned {
+/** A replacement for Kafka's {@code JsonConverter} that builds no tree and changes no value. */
+public final class FastJsonConverter implements Converter, HeaderConverter, Versioned {
+  private JsonEncoder encoder;
+  private JsonDecoder decoder;
+
+  public FastJsonConverter() {
+    configure(Map.of());
+  }
+
   @Override
   public String version() {
     return Version.CURRENT;
   }
 
   @Override
+  public ConfigDef config() {
+    return JsonSettings.definition();
+  }
+
+  @Override
   public void configure(Map<String, ?> settings, boolean isKey) {
-    if (!"false".equals(String.valueOf(settings.get("schemas.enable")))) {
-      throw new SettingException("schemas.enable", "must be false");
-    }
+    configure(settings);
+  }
+
+  @Override
+  public void configure(Map<String, ?> settings) {
+    JsonSettings parsed = new JsonSettings(settings);
+    encoder = new JsonEncoder(parsed);
+    decoder = new JsonDecoder(parsed);
   }
 
   @Override
   public byte @Nullable [] fromConnectData(
       String topic, @Nullable Schema schema, @Nullable Object value) {
-    return value == null ? null : JsonWriter.text(Values.plain(schema, value)).getBytes(UTF_8);
+    return schema == null && value == null ? null : encoder.encode(schema, value);
   }
 
   @Override
   public SchemaAndValue toConnectData(String topic, byte @Nullable [] json) {
-    try {
-      return new SchemaAndValue(null, json == null ? null : JsonReader.DECIMALS.read(json));
-    } catch (IOException e) {
-      throw new DataException("Cannot read JSON: " + e.getMessage(), e);
-    }
+    return json == null ? SchemaAndValue.NULL : decoder.decode(json);
   }
+
+  @Override
+  public byte @Nullable [] fromConnectHeader(
+      String topic, String name, @Nullable Schema schema, @Nullable Object value) {
+    return fromConnectData(topic, schema, value);
+  }
+
+  @Override
+  public SchemaAndValue toConnectHeader(String topic, String name, byte @Nullable [] json) {
+    return toConnectData(topic, json);
+  }
+
+  @Override
+  public void close() {}
 }

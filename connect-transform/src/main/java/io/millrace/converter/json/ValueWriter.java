@@ -1,0 +1,8 @@
+package io.millrace.converter.json;
+
+import org.jspecify.annotations.Nullable;
+
+/** Writes one Connect value as JSON. */
+interface ValueWriter {
+  void write(JsonOutput out, @Nullable Object value);
+}
