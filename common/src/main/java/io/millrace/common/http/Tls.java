@@ -1,0 +1,136 @@
+package io.millrace.common.http;
+
+import io.millrace.common.config.SettingException;
+import io.millrace.common.secret.Redactor;
+import java.io.IOException;
+import java.security.GeneralSecurityException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import javax.net.ssl.KeyManager;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
+import javax.net.ssl.X509TrustManager;
+import okhttp3.ConnectionSpec;
+import okhttp3.OkHttpClient;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.AbstractConfig;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.SslConfigs;
+import org.apache.kafka.common.config.types.Password;
+import org.apache.kafka.common.security.auth.SslEngineFactory;
+import org.apache.kafka.common.security.ssl.DefaultSslEngineFactory;
+
+/**
+ * Applies Kafka's {@code ssl.*} settings to an HTTP client: private CAs and client certificates.
+ */
+public final class Tls {
+  // These name classes or providers to load, which an HTTP client cannot honour.
+  private static final Set<String> UNSUPPORTED =
+      Set.of(SslConfigs.SSL_ENGINE_FACTORY_CLASS_CONFIG, SslConfigs.SSL_PROVIDER_CONFIG);
+
+  private Tls() {}
+
+  /** Adds the settings to a definition, each with {@code prefix} before its {@code ssl.}. */
+  public static ConfigDef define(ConfigDef definition, String prefix) {
+    for (ConfigDef.ConfigKey key : kafkas().configKeys().values()) {
+      if (!UNSUPPORTED.contains(key.name)) {
+        definition.define(
+            prefix + key.name, key.type, key.defaultValue, key.importance, key.documentation);
+      }
+    }
+    return definition;
+  }
+
+  /**
+   * Reads the settings that begin with {@code prefix + "ssl."}, as the user gave them. With none,
+   * the client stays as it is and trusts what the JVM trusts.
+   *
+   * @throws ConfigException if a store cannot be read; it quotes no secret
+   */
+  public static OkHttpClient.Builder configure(
+      OkHttpClient.Builder client, Map<String, ?> settings, String prefix) {
+    Map<String, Object> given = new HashMap<>();
+    settings.forEach(
+        (name, value) -> {
+          if (name.startsWith(prefix + "ssl.") && value != null) {
+            given.put(name.substring(prefix.length()), value);
+          }
+        });
+    if (given.isEmpty()) {
+      return client;
+    }
+    for (String name : UNSUPPORTED) {
+      if (given.containsKey(name)) {
+        throw new SettingException(prefix + name, "is not supported");
+      }
+    }
+    AbstractConfig config = new AbstractConfig(kafkas(), given, false);
+    try (SslEngineFactory stores = new DefaultSslEngineFactory()) {
+      stores.configure(config.values());
+      useStores(client, stores, config);
+      restrict(client, config);
+    } catch (GeneralSecurityException | IOException | KafkaException | IllegalArgumentException e) {
+      throw new SettingException(prefix + "ssl.*", redactor(config).describe(e));
+    }
+    return client;
+  }
+
+  private static void useStores(
+      OkHttpClient.Builder client, SslEngineFactory stores, AbstractConfig config)
+      throws GeneralSecurityException {
+    TrustManagerFactory trust =
+        TrustManagerFactory.getInstance(
+            config.getString(SslConfigs.SSL_TRUSTMANAGER_ALGORITHM_CONFIG));
+    trust.init(stores.truststore());
+    KeyManager[] identity = null;
+    if (stores.keystore() != null) {
+      KeyManagerFactory keys =
+          KeyManagerFactory.getInstance(
+              config.getString(SslConfigs.SSL_KEYMANAGER_ALGORITHM_CONFIG));
+      Password ofKey = config.getPassword(SslConfigs.SSL_KEY_PASSWORD_CONFIG);
+      Password password =
+          ofKey != null ? ofKey : config.getPassword(SslConfigs.SSL_KEYSTORE_PASSWORD_CONFIG);
+      keys.init(stores.keystore(), password == null ? null : password.value().toCharArray());
+      identity = keys.getKeyManagers();
+    }
+    SSLContext context = SSLContext.getInstance(config.getString(SslConfigs.SSL_PROTOCOL_CONFIG));
+    context.init(identity, trust.getTrustManagers(), null);
+    client.sslSocketFactory(
+        context.getSocketFactory(), (X509TrustManager) trust.getTrustManagers()[0]);
+  }
+
+  private static void restrict(OkHttpClient.Builder client, AbstractConfig config) {
+    ConnectionSpec.Builder spec = new ConnectionSpec.Builder(ConnectionSpec.MODERN_TLS);
+    List<String> protocols = config.getList(SslConfigs.SSL_ENABLED_PROTOCOLS_CONFIG);
+    if (!protocols.isEmpty()) {
+      spec.tlsVersions(protocols.toArray(String[]::new));
+    }
+    List<String> ciphers = config.getList(SslConfigs.SSL_CIPHER_SUITES_CONFIG);
+    if (ciphers != null && !ciphers.isEmpty()) {
+      spec.cipherSuites(ciphers.toArray(String[]::new));
+    }
+    client.connectionSpecs(List.of(spec.build(), ConnectionSpec.CLEARTEXT));
+    if ("".equals(config.getString(SslConfigs.SSL_ENDPOINT_IDENTIFICATION_ALGORITHM_CONFIG))) {
+      client.hostnameVerifier((host, session) -> true);
+    }
+  }
+
+  private static Redactor redactor(AbstractConfig config) {
+    return Redactor.of(
+        Stream.of(
+                SslConfigs.SSL_KEY_PASSWORD_CONFIG,
+                SslConfigs.SSL_KEYSTORE_PASSWORD_CONFIG,
+                SslConfigs.SSL_TRUSTSTORE_PASSWORD_CONFIG)
+            .flatMap(name -> Stream.ofNullable(config.getPassword(name)))
+            .map(Password::value)
+            .toList());
+  }
+
+  private static ConfigDef kafkas() {
+    return new ConfigDef().withClientSslSupport();
+  }
+}
