@@ -1,0 +1,81 @@
+package io.millrace.converter;
+
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.common.config.Version;
+import io.millrace.converter.avro.AvroDecoder;
+import io.millrace.converter.avro.AvroEncoder;
+import io.millrace.converter.avro.AvroSettings;
+import io.millrace.converter.registry.Registry;
+import java.io.Closeable;
+import java.util.Map;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.connect.components.Versioned;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaAndValue;
+import org.apache.kafka.connect.storage.Converter;
+import org.jspecify.annotations.Nullable;
+
+/** Avro through a Confluent-compatible Schema Registry, under Confluent's setting names. */
+public final class RegistryAvroConverter implements Converter, Versioned, Closeable {
+  private @Nullable Configured configured;
+
+  @Override
+  public String version() {
+    return Version.CURRENT;
+  }
+
+  @Override
+  public ConfigDef config() {
+    return AvroSettings.definition();
+  }
+
+  @Override
+  public void configure(Map<String, ?> settings, boolean isKey) {
+    AvroSettings parsed = new AvroSettings(settings, isKey);
+    Registry registry = parsed.registry();
+    close();
+    configured =
+        new Configured(
+            registry, new AvroEncoder(parsed, registry), new AvroDecoder(parsed, registry));
+  }
+
+  @Override
+  public byte @Nullable [] fromConnectData(
+      String topic, @Nullable Schema schema, @Nullable Object value) {
+    return fromConnectData(topic, null, schema, value);
+  }
+
+  @Override
+  public byte @Nullable [] fromConnectData(
+      String topic, @Nullable Headers headers, @Nullable Schema schema, @Nullable Object value) {
+    return value == null ? null : configured().encoder().encode(topic, headers, schema, value);
+  }
+
+  @Override
+  public SchemaAndValue toConnectData(String topic, byte @Nullable [] record) {
+    return toConnectData(topic, null, record);
+  }
+
+  @Override
+  public SchemaAndValue toConnectData(
+      String topic, @Nullable Headers headers, byte @Nullable [] record) {
+    return record == null
+        ? SchemaAndValue.NULL
+        : configured().decoder().decode(topic, headers, record);
+  }
+
+  @Override
+  public void close() {
+    if (configured != null) {
+      configured.registry().close();
+    }
+  }
+
+  private Configured configured() {
+    return requireNonNull(configured, "The converter is not configured");
+  }
+
+  private record Configured(Registry registry, AvroEncoder encoder, AvroDecoder decoder) {}
+}
