@@ -105,6 +105,58 @@ class AvroDataTest implements AutoCloseable {
     assertThat(registry.lastSchema()).contains(kept);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      'string'          | null    | 00 | null
+      ['string','null'] | null    | 02 | null
+      ['null','string'] | 'x'     | 00 | "x"
+      {'type':'bytes','logicalType':'decimal','precision':2} | '' | 02 01 | null
+      {'type':'map','values':'long'} | {'a':1} | 00 | {"a":1}
+      {'type':'record','name':'P','fields':[{'name':'x','type':'int'}]} | 'bad'   | 02 | null
+      {'type':'record','name':'P','fields':[{'name':'x','type':'int'}]} | {'x':4} | 02 | {"x":4}
+      """)
+  void carriesDefaultsAndIgnoresInvalidOnes(String type, String given, String hex, String json) {
+    String schema = "{'type':'record','name':'R','fields':[{'name':'f','type':%s,'default':%s}]}";
+
+    SchemaAndValue read =
+        converter.toConnectData("t", registry.record(schema.formatted(type, given), hex));
+
+    assertThat(JsonWriter.text(read.schema().field("f").schema().defaultValue())).isEqualTo(json);
+    assertThat(roundTrip(converter, "t", read.schema(), read.value()).schema())
+        .isEqualTo(read.schema());
+  }
+
+  @Test
+  void unwrapsConfluentsSchemalessValues() {
+    String anything =
+        """
+        {'type':'record','name':'io.confluent.connect.avro.Anything','fields':[
+          {'name':'long','type':['null','long']},
+          {'name':'map','type':['null',{'type':'array','items':{'type':'record','name':'MapEntry','fields':[
+            {'name':'key','type':'Anything'},{'name':'value','type':'Anything'}]}}]}]}""";
+
+    assertThat(converter.toConnectData("t", registry.record(anything, "00 02 02 020200 020400 00")))
+        .isEqualTo(new SchemaAndValue(null, Map.of(1L, 2L)));
+  }
+
+  @Test
+  void refusesASchemaThatUnfoldsPastTheLimit() {
+    String schema = "{'type':'record','name':'T0','fields':[]}";
+    for (int i = 1; i < 40; i++) {
+      schema =
+          "{'type':'record','name':'T%d','fields':[{'name':'a','type':%s},{'name':'b','type':'T%d'}]}"
+              .formatted(i, schema, i - 1);
+    }
+    byte[] record = registry.record(schema, "");
+
+    assertThatThrownBy(() -> converter.toConnectData("t", record))
+        .hasMessageContaining("limit of 100000 types");
+  }
+
   @Test
   void convertsATypeThatIsUsedTwiceWithDifferentDocs() {
     byte[] record =

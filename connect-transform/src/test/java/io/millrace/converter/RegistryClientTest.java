@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.millrace.testing.FakeApi;
 import io.millrace.testing.FakeApi.Response;
 import io.millrace.testing.MutualTls;
+import io.millrace.testing.Servers;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
@@ -139,6 +141,34 @@ class RegistryClientTest {
           .hasSize(2)
           .allMatch(request -> request.body().equals("grant_type=client_credentials&scope=sr"));
     }
+  }
+
+  @Test
+  void goesThroughAProxy() {
+    try (FakeApi direct = new FakeApi()) {
+      String port = String.valueOf(URI.create(api.url()).getPort());
+
+      write(converterAt(direct.url(), "proxy.host", Servers.LOOPBACK, "proxy.port", port));
+
+      assertThat(api.requests().get(0).uri().toString()).startsWith(direct.url());
+      assertThat(direct.requests()).isEmpty();
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      "schemaType":"PROTOBUF"       | is PROTOBUF, not Avro
+      "ruleSet":{"domainRules":[{}]} | has rules
+      """)
+  void refusesToWriteInASchemaThatItCannotHonour(String member, String problem) {
+    api.answerInTurn(Response.json("{\"id\":1,\"schema\":\"\"," + member + "}"));
+
+    assertThatThrownBy(() -> write(registry.converter("use.latest.version", "true")))
+        .isInstanceOf(DataException.class)
+        .hasMessageContaining(problem);
   }
 
   @Test

@@ -3,7 +3,6 @@ package io.millrace.converter.avro;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Optional;
-import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumReader;
@@ -25,7 +24,7 @@ final class GenericAvro {
       return field.hasDefaultValue()
           ? Optional.of(encode(field.schema(), new GenericData().getDefaultValue(field)))
           : Optional.empty();
-    } catch (IOException | AvroRuntimeException invalid) {
+    } catch (IOException | RuntimeException invalid) {
       // Registries hold many such schemas, and their records are readable all the same.
       return Optional.empty();
     }
