@@ -20,17 +20,17 @@ public final class ApiClient implements AutoCloseable {
   private final Route route;
   private final OriginGuard guard;
   private final OkHttpClient http;
-  private final JsonReader json;
+  private final ReplyReader replies;
   private final TaskServices task;
   // OkHttp itself forgets a call once the headers are in, while its body can still stall.
   private final Set<Call> calls = ConcurrentHashMap.newKeySet();
   private volatile boolean closed;
 
   public ApiClient(
-      Route route, Credential credential, Duration timeout, JsonReader json, TaskServices task) {
+      Route route, Credential credential, Duration timeout, ReplyReader replies, TaskServices task) {
     this.route = route;
     this.guard = new OriginGuard(route.home(), credential);
-    this.json = json;
+    this.replies = replies;
     this.task = task;
     this.http =
         new OkHttpClient.Builder()
@@ -75,7 +75,7 @@ public final class ApiClient implements AutoCloseable {
       call.cancel();
     }
     try (Response response = call.execute()) {
-      return Reply.read(response, json);
+      return replies.read(response);
     } catch (IOException e) {
       throw new Outage(name(request) + " got no whole reply", e);
     } finally {
@@ -97,7 +97,7 @@ public final class ApiClient implements AutoCloseable {
           throw new Outage(
               Collections.max(List.of(verdict.leastWait(), reply.retryAfter())),
               story(request, reply, verdict.message()));
-      case FAIL -> throw new ApiRefusal(story(request, reply, verdict.message()));
+      case RESTART, SKIP, FAIL -> throw new ApiRefusal(verdict.action(), story(request, reply, verdict.message()));
     };
   }
 
