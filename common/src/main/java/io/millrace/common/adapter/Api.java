@@ -9,6 +9,8 @@ import io.millrace.common.expression.Variables;
 import io.millrace.common.http.Credential;
 import io.millrace.common.http.Rate;
 import io.millrace.common.secret.Redactor;
+import io.millrace.common.task.TaskServices;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -97,12 +99,11 @@ public final class Api {
     return request.home(variables(), baseUrl);
   }
 
-  public Optional<Rate> rate() {
-    return rate;
-  }
-
-  public Credential credential() {
-    return credential;
+  /**
+   * {@code account} is empty where the connector has one; {@code tasks} of its tasks use this one.
+   */
+  public ApiConnection connect(TaskServices task, Duration timeout, String account, int tasks) {
+    return new ApiConnection(credential, rate, timeout, task, tasks);
   }
 
   public Redactor redactor() {

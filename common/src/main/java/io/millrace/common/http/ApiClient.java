@@ -2,7 +2,6 @@ package io.millrace.common.http;
 
 import io.millrace.common.task.Outage;
 import io.millrace.common.task.TaskServices;
-import io.millrace.common.value.JsonReader;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
@@ -27,7 +26,11 @@ public final class ApiClient implements AutoCloseable {
   private volatile boolean closed;
 
   public ApiClient(
-      Route route, Credential credential, Duration timeout, ReplyReader replies, TaskServices task) {
+      Route route,
+      Credential credential,
+      Duration timeout,
+      ReplyReader replies,
+      TaskServices task) {
     this.route = route;
     this.guard = new OriginGuard(route.home(), credential);
     this.replies = replies;
@@ -97,7 +100,8 @@ public final class ApiClient implements AutoCloseable {
           throw new Outage(
               Collections.max(List.of(verdict.leastWait(), reply.retryAfter())),
               story(request, reply, verdict.message()));
-      case RESTART, SKIP, FAIL -> throw new ApiRefusal(verdict.action(), story(request, reply, verdict.message()));
+      case RESTART, SKIP, FAIL ->
+          throw new ApiRefusal(verdict.action(), story(request, reply, verdict.message()));
     };
   }
 

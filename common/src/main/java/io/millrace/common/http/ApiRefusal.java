@@ -4,7 +4,15 @@ import org.apache.kafka.connect.errors.ConnectException;
 
 /** A reply that trying again will not change. */
 public final class ApiRefusal extends ConnectException {
-  ApiRefusal(String message) {
+  private final Verdict.Action action;
+
+  ApiRefusal(Verdict.Action action, String message) {
     super(message);
+    this.action = action;
+  }
+
+  /** What the rules ask of the caller: to restart, to skip or to fail. */
+  public Verdict.Action action() {
+    return action;
   }
 }

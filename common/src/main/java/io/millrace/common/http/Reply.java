@@ -38,7 +38,7 @@ public record Reply(
   private static final Pattern RELATION_NEXT =
       Pattern.compile("(?i);\\s*rel\\s*=\\s*(?:\"(?:[^\"]*\\s)?next[\\s\"]|next\\b)");
 
-  static Reply read(Response response, JsonReader reader) throws IOException {
+  public static Reply read(Response response, JsonReader reader) throws IOException {
     BufferedSource source = response.body().source();
     if (source.request(MAX_BYTES + 1L)) {
       throw new ConnectException(

@@ -11,6 +11,8 @@ public record Verdict(Action action, Duration leastWait, @Nullable String messag
     EMPTY,
     RETRY,
     THROTTLE,
+    RESTART,
+    SKIP,
     FAIL
   }
 
@@ -20,7 +22,7 @@ public record Verdict(Action action, Duration leastWait, @Nullable String messag
   }
 
   private static Action defaultAction(int status) {
-    if (status == 204) {
+    if (status == 204 || status == 304) {
       return Action.EMPTY;
     }
     if (status / 100 == 2) {

@@ -2,6 +2,7 @@ package io.millrace.source.api;
 
 import com.dynatrace.hash4j.hashing.Hashing;
 import io.millrace.common.adapter.Api;
+import io.millrace.common.adapter.ApiConnection;
 import io.millrace.common.adapter.Manifest;
 import io.millrace.common.adapter.Manifests;
 import io.millrace.common.adapter.Read;
@@ -10,9 +11,7 @@ import io.millrace.common.config.Settings;
 import io.millrace.common.config.Suggestions;
 import io.millrace.common.expression.Template;
 import io.millrace.common.expression.Variables;
-import io.millrace.common.http.ApiClient;
-import io.millrace.common.http.RateLimiter;
-import io.millrace.common.http.Route;
+import io.millrace.common.http.Reply;
 import io.millrace.common.secret.Redactor;
 import io.millrace.common.task.TaskServices;
 import io.millrace.common.value.JsonReader;
@@ -25,11 +24,9 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
 import org.apache.kafka.common.config.ConfigValue;
@@ -111,18 +108,18 @@ final class ApiSource implements Source {
 
   @Override
   public List<Reader> open(TaskServices task) {
-    Optional<RateLimiter> shared =
-        api.rate().map(rate -> new RateLimiter(rate.sharedBy(task.id().count())));
+    ApiConnection connection =
+        api.connect(task, polling.patience().timeout(), "", task.id().count());
     List<Reader> readers = new ArrayList<>();
     for (Feed feed : task.id().share(feeds)) {
-      List<RateLimiter> limiters =
-          Stream.concat(feed.read().rate().map(RateLimiter::new).stream(), shared.stream())
-              .toList();
-      Route route = new Route(feed.home(), feed.read().rules()::judge, limiters);
       readers.add(
           new ApiReader(
               feed,
-              new ApiClient(route, api.credential(), polling.patience().timeout(), json, task),
+              connection.client(
+                  feed.home(),
+                  feed.read().rules(),
+                  feed.read().rate(),
+                  response -> Reply.read(response, json)),
               task));
     }
     return readers;
