@@ -28,6 +28,10 @@
       <artifactId>millrace-common</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.cronutils</groupId>
+      <artifactId>cron-utils</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.millrace</groupId>
       <artifactId>millrace-testing</artifactId>
       <scope>test</scope>

@@ -1,9 +1,9 @@
 package io.millrace.transform;
 
-import io.millrace.transform.schema.Memo;
-import io.millrace.transform.schema.Naming;
-import io.millrace.transform.schema.Shape;
-import io.millrace.transform.schema.WideningSchema;
+import io.millrace.common.schema.Memo;
+import io.millrace.common.schema.Naming;
+import io.millrace.common.schema.Shape;
+import io.millrace.common.schema.WideningSchema;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
 import org.apache.kafka.connect.connector.ConnectRecord;

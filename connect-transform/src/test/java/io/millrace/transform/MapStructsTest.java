@@ -11,7 +11,7 @@ import static org.assertj.core.api.Assertions.entry;
 
 import io.millrace.common.value.JsonWriter;
 import io.millrace.common.value.Members;
-import io.millrace.transform.schema.Schemas;
+import io.millrace.common.schema.Schemas;
 import java.time.Instant;
 import java.util.Date;
 import java.util.Map;

@@ -6,15 +6,18 @@ import io.millrace.common.expression.Expression;
 import io.millrace.common.value.IsoTimes;
 import io.millrace.common.value.Numbers;
 import java.math.BigDecimal;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.Optional;
 import java.util.function.Function;
 
 /**
  * The field by which an endpoint is read incrementally. Its values are compared as numbers: seconds
  * since 1970 for a time, whatever its spelling or zone.
+ *
+ * @param unique whether each new record or change has a higher value than all before it
+ * @param nullable whether a record may lack a value, which a lower bound would then hide
  */
 public record Cursor(
     Expression field,
@@ -22,8 +25,16 @@ public record Cursor(
     CursorFormat requestFormat,
     Order order,
     boolean inclusive,
-    BigDecimal lookback) {
-  private static final Duration DEFAULT_LOOKBACK = Duration.ofMinutes(1);
+    BigDecimal lookback,
+    Optional<BigDecimal> maxWindow,
+    Optional<BigDecimal> retention,
+    Optional<Expression> tiebreak,
+    boolean unique,
+    boolean nullable) {
+  /** Less than any two values differ by. */
+  public static final BigDecimal INSTANT = BigDecimal.valueOf(1, 9);
+
+  private static final BigDecimal DEFAULT_LOOKBACK = BigDecimal.valueOf(60);
 
   /** The order in which the API lists records, by this field. */
   public enum Order {
@@ -33,7 +44,19 @@ public record Cursor(
   }
 
   static Cursor parse(Node node) {
-    node.allow("field", "format", "request_format", "timezone", "order", "inclusive", "lookback");
+    node.allow(
+        "field",
+        "format",
+        "request_format",
+        "timezone",
+        "order",
+        "inclusive",
+        "lookback",
+        "max_window",
+        "retention",
+        "tiebreak",
+        "unique",
+        "nullable");
     ZoneId zone = node.get("timezone").optional(name -> name.as(ZoneId::of)).orElse(ZoneOffset.UTC);
     Function<Node, CursorFormat> formats = name -> name.as(text -> CursorFormat.named(text, zone));
     CursorFormat format =
@@ -42,30 +65,51 @@ public record Cursor(
     if (format.isTime() != requestFormat.isTime()) {
       throw node.get("request_format").error("a number and a time do not convert into each other");
     }
+    Function<String, Optional<BigDecimal>> span =
+        key -> node.get(key).optional(value -> span(value, format));
+    Order order = node.get("order").optional(name -> name.choice(Order.class)).orElse(Order.NONE);
+    boolean unique = node.get("unique").flag(false);
+    if (unique
+        && (format.isTime() || order != Order.ASCENDING || span.apply("lookback").isPresent())) {
+      throw node.get("unique")
+          .error("is for the format number, in ascending order, without a lookback");
+    }
+    if (!format.isTime()
+        && (node.get("max_window").isPresent() || node.get("retention").isPresent())) {
+      throw node.error("max_window and retention are for times");
+    }
     return new Cursor(
-        Read.jq(node.get("field"), Read.RECORD_VARIABLES),
+        Names.jq(node.get("field"), Names.RECORD),
         format,
         requestFormat,
-        node.get("order").optional(order -> order.choice(Order.class)).orElse(Order.NONE),
+        order,
         node.get("inclusive").flag(true),
-        lookback(node.get("lookback"), format));
+        span.apply("lookback").orElse(format.isTime() ? DEFAULT_LOOKBACK : BigDecimal.ZERO),
+        span.apply("max_window"),
+        span.apply("retention"),
+        Names.optionalJq(node.get("tiebreak"), Names.RECORD),
+        unique,
+        node.get("nullable").flag(true));
   }
 
-  private static BigDecimal lookback(Node node, CursorFormat format) {
+  private static BigDecimal span(Node node, CursorFormat format) {
     if (format.isTime()) {
-      return BigDecimal.valueOf(
-          node.optional(text -> text.as(Durations::parse)).orElse(DEFAULT_LOOKBACK).toMillis(), 3);
+      return BigDecimal.valueOf(node.as(Durations::parse).toMillis(), 3);
     }
-    long count = node.optional(Node::number).orElse(0L);
-    if (count < 0) {
+    if (node.number() < 0) {
       throw node.error("cannot be negative");
     }
-    return BigDecimal.valueOf(count);
+    return BigDecimal.valueOf(node.number());
   }
 
   /** The {@code $from} that takes in {@code lowest}: never above it, and below it if exclusive. */
   public Object from(BigDecimal lowest) {
-    return requestFormat.write(inclusive ? lowest : lowest.subtract(BigDecimal.valueOf(1, 9)));
+    return requestFormat.write(inclusive ? lowest : lowest.subtract(INSTANT));
+  }
+
+  /** The {@code $to} that takes in all below {@code end}, whether the API includes it or not. */
+  public Object to(BigDecimal end) {
+    return requestFormat.write(requestFormat.above(end.subtract(INSTANT)));
   }
 
   /** Reads what a person or an offset gives: a number or, for a time, an instant, date or age. */

@@ -18,11 +18,18 @@ import java.time.temporal.TemporalAccessor;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** How an API spells a cursor's values. Writing rounds down to what the spelling can hold. */
 public final class CursorFormat {
   private static final List<String> NAMES =
       List.of("iso8601", "epoch_seconds", "epoch_millis", "number");
+
+  // A nanosecond up to a day; two hours and 25 get past a change of the clocks.
+  private static final List<BigDecimal> STEPS =
+      Stream.of("1e-9", "1e-6", "1e-3", "1", "60", "3600", "7200", "90000")
+          .map(BigDecimal::new)
+          .toList();
 
   private final boolean isTime;
   private final ZoneId zone;
@@ -84,6 +91,23 @@ public final class CursorFormat {
     return writer.apply(value);
   }
 
+  /** The highest value at or below this one that the spelling can hold. */
+  public BigDecimal floor(BigDecimal value) {
+    return read(write(value));
+  }
+
+  /** The lowest value above this one that the spelling can hold. */
+  public BigDecimal above(BigDecimal value) {
+    BigDecimal floor = floor(value);
+    for (BigDecimal step : STEPS) {
+      BigDecimal next = floor(floor.add(step));
+      if (next.compareTo(value) > 0) {
+        return next;
+      }
+    }
+    throw new IllegalArgumentException("it is too coarse for a cursor");
+  }
+
   private static CursorFormat scaled(boolean isTime, int digits, ZoneId zone) {
     return new CursorFormat(
         isTime,
@@ -104,8 +128,8 @@ public final class CursorFormat {
               value -> formatter.format(instant(value)));
       // A pattern with hh for HH, or mm for MM, would move positions by hours or months.
       BigDecimal probe = seconds(ZonedDateTime.of(2026, 11, 30, 23, 0, 0, 0, zone).toInstant());
-      BigDecimal lost = probe.subtract(format.read(format.write(probe)));
-      if (lost.signum() != 0 && !format.write(probe).equals(format.write(probe.subtract(lost)))) {
+      BigDecimal lost = probe.subtract(format.floor(probe));
+      if (lost.signum() < 0 || lost.compareTo(STEPS.get(STEPS.size() - 1)) > 0) {
         throw new IllegalArgumentException("it does not read what it writes");
       }
       return format;

@@ -1,12 +1,17 @@
 package io.millrace.common.adapter;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.common.config.Node;
+import io.millrace.common.config.Suggestions;
 import io.millrace.common.http.Rate;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /** Everything that Millrace knows about one API. */
@@ -36,12 +41,11 @@ public record Manifest(
         "metadata",
         "endpoints");
     Map<String, Read> reads =
-        each(
-            root.get("endpoints"),
-            endpoint -> Read.parse(endpoint.allow("description", "read").get("read"), root));
+        each(root.get("endpoints"), endpoint -> Read.ofEndpoint(endpoint, root));
     if (reads.isEmpty()) {
       throw root.get("endpoints").error("needs at least one endpoint");
     }
+    reads.keySet().forEach(endpoint -> checkParents(endpoint, reads, root.get("endpoints")));
     return new Manifest(
         root.get("id").text(),
         each(root.get("params"), Param::parse),
@@ -51,20 +55,51 @@ public record Manifest(
         reads);
   }
 
+  private static void checkParents(String endpoint, Map<String, Read> reads, Node endpoints) {
+    Set<String> line = new HashSet<>();
+    for (String child = endpoint; ; ) {
+      Optional<Read.Parent> parent = requireNonNull(reads.get(child)).parent();
+      if (parent.isEmpty()) {
+        return;
+      }
+      Node place = endpoints.get(child).get("read").get("parent");
+      Read read = reads.get(parent.get().endpoint());
+      if (read == null) {
+        throw place.error(
+            "unknown endpoint; " + Suggestions.hint(parent.get().endpoint(), reads.keySet()));
+      }
+      if (parent.get().changedOnly() && !read.isIncremental()) {
+        throw place.error("changed_only needs a parent that has a cursor or changes");
+      }
+      if (!line.add(child)) {
+        throw place.error("the parents go in a circle");
+      }
+      child = parent.get().endpoint();
+    }
+  }
+
   private static <T> Map<String, T> each(Node object, Function<Node, T> parser) {
     Map<String, T> parsed = new LinkedHashMap<>();
     object.fields().forEach((name, field) -> parsed.put(name, parser.apply(field)));
     return Collections.unmodifiableMap(parsed);
   }
 
-  /** Something that the user fills in as {@code param.<name>}. */
+  /**
+   * Something that the user fills in as {@code param.<name>}. Each item of a list is read on its
+   * own.
+   */
   public record Param(
-      boolean required, boolean secret, Optional<String> ifAbsent, String description) {
+      boolean required,
+      boolean secret,
+      boolean list,
+      Optional<String> ifAbsent,
+      String description) {
     private static Param parse(Node node) {
-      node.allow("required", "secret", "default", "description");
+      node.allow("required", "secret", "list", "default", "description");
       return new Param(
           node.get("required").flag(false),
           node.get("secret").flag(false),
+          node.get("list").flag(false),
           node.get("default").optional(Node::text),
           node.get("description").optional(Node::text).orElse(""));
     }

@@ -10,6 +10,7 @@ import io.millrace.common.config.Suggestions;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the manifest that a connector's settings name, and applies their changes to it. */
@@ -33,18 +34,26 @@ public final class Manifests {
       throw new SettingException(
           ADAPTER, "set either this (" + String.join(", ", BUILT_IN) + ") or " + MANIFEST);
     }
-    if (!id.isEmpty() && !BUILT_IN.contains(id)) {
+    if (!id.isEmpty() && !BUILT_IN.contains(id) && !JavaAdapters.ids().contains(id)) {
       throw new SettingException(
-          ADAPTER, "unknown adapter '" + id + "'; " + Suggestions.hint(id, BUILT_IN));
+          ADAPTER,
+          "unknown adapter '"
+              + id
+              + "'; "
+              + Suggestions.hint(
+                  id, Stream.concat(BUILT_IN.stream(), JavaAdapters.ids().stream()).toList()));
     }
-    Node root =
-        SettingException.blame(
-            MANIFEST,
-            () -> Node.parse(id.isEmpty() ? text : Resources.text(Manifests.class, id + ".yaml")));
+    Node root = SettingException.blame(MANIFEST, () -> Node.parse(id.isEmpty() ? text : text(id)));
     SortedMap<String, String> changes = Settings.under(SET_PREFIX, properties);
     // A built-in manifest is right until it is changed.
     String culprit = id.isEmpty() || changes.isEmpty() ? MANIFEST : SET_PREFIX + changes.firstKey();
     return SettingException.blame(culprit, () -> Manifest.parse(changed(root, changes)));
+  }
+
+  private static String text(String id) {
+    return JavaAdapters.find(id)
+        .map(Adapter::manifest)
+        .orElseGet(() -> Resources.text(Manifests.class, id + ".yaml"));
   }
 
   private static Node changed(Node root, Map<String, String> changes) {

@@ -3,15 +3,24 @@ package io.millrace.common.adapter;
 import io.millrace.common.config.Node;
 import io.millrace.common.expression.Expression;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** How an API cuts a list into pages. {@code first} is the first value of {@code $page}. */
+/**
+ * How an API cuts a list into pages.
+ *
+ * @param first the first value of {@code $page}
+ * @param cap how many results one query can reach
+ * @param stable whether a page begins behind a record, so that changes to the list cannot shift it
+ */
 public record Paging(
     Type type,
     @Nullable Object first,
     Optional<Expression> next,
     Optional<Expression> more,
-    Optional<Expression> total) {
+    Optional<Expression> total,
+    long cap,
+    boolean stable) {
   /** The values of {@code paging.type}. */
   public enum Type {
     NONE,
@@ -22,7 +31,7 @@ public record Paging(
   }
 
   static Paging parse(Node node) {
-    node.allow("type", "first", "next", "more", "total");
+    node.allow("type", "first", "next", "more", "total", "cap", "stable");
     Type type = node.isPresent() ? node.get("type").choice(Type.class) : Type.NONE;
     Node next = node.get("next");
     if (type == Type.TOKEN && !next.isPresent()) {
@@ -38,15 +47,23 @@ public record Paging(
           case OFFSET -> first.optional(Node::number).orElse(0L);
           case NONE, TOKEN, LINK -> first.value();
         };
+    long cap = node.get("cap").optional(Node::number).orElse(Long.MAX_VALUE);
+    if (cap < 1) {
+      throw node.get("cap").error("must be at least 1");
+    }
+    Function<String, Optional<Expression>> selector =
+        key -> Names.optionalJq(node.get(key), Names.REPLY);
     return new Paging(
-        type, start, selector(next), selector(node.get("more")), selector(node.get("total")));
+        type,
+        start,
+        selector.apply("next"),
+        selector.apply("more"),
+        selector.apply("total"),
+        cap,
+        node.get("stable").flag(type == Type.TOKEN || type == Type.NONE));
   }
 
   boolean needsPageVariable() {
     return type != Type.NONE && type != Type.LINK;
-  }
-
-  private static Optional<Expression> selector(Node node) {
-    return node.optional(source -> Read.jq(source, Read.REPLY_VARIABLES));
   }
 }

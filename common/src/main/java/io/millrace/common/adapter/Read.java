@@ -1,67 +1,211 @@
 package io.millrace.common.adapter;
 
 import io.millrace.common.config.Node;
-import io.millrace.common.expression.Expression;
-import io.millrace.common.http.Rate;
-import io.millrace.common.http.Reply;
+import io.millrace.common.config.Suggestions;
+import io.millrace.common.format.Layout;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.kafka.connect.data.Schema;
 
-/** How to list one endpoint's records. */
+/**
+ * How to list one endpoint's records.
+ *
+ * @param inJava the variables that a Java adapter's {@code fetch} honours, if that does the listing
+ * @param schema the types of fields, for records with a schema
+ */
 public record Read(
-    RequestTemplate request,
-    ResponseRules rules,
-    Optional<Rate> rate,
-    Expression records,
-    Optional<Expression> id,
+    Exchange exchange,
+    Optional<Set<String>> inJava,
+    Layout layout,
+    RecordSelector records,
+    Shaping shaping,
     Paging paging,
-    Optional<Cursor> cursor) {
-  static final Set<String> REQUEST_VARIABLES = Set.of("params", "fields", "page", "from", "to");
-  static final Set<String> RECORD_VARIABLES = Set.of("params", "fields");
-  static final Set<String> REPLY_VARIABLES =
-      Stream.of(REQUEST_VARIABLES, Reply.VARIABLES, Set.of("last"))
-          .flatMap(Set::stream)
-          .collect(Collectors.toUnmodifiableSet());
+    Optional<Cursor> cursor,
+    Optional<OpaqueCursor> opaque,
+    Optional<Read> changes,
+    Optional<Parent> parent,
+    Optional<Lookup> discover,
+    Optional<Schema> schema) {
+  private static final String[] KEYS = {
+    "fetch",
+    "format",
+    "compression",
+    "delimiter",
+    "records",
+    "id",
+    "deleted",
+    "detail",
+    "normalize",
+    "paging",
+    "cursor"
+  };
+  private static final String[] FIRST_READ_KEYS =
+      Stream.concat(Stream.of(KEYS), Stream.of("changes", "parent", "discover", "schema"))
+          .toArray(String[]::new);
 
-  static Read parse(Node node, Node root) {
+  private enum Compression {
+    NONE,
+    GZIP
+  }
+
+  /** The endpoint for each of whose records this one is read. */
+  public record Parent(String endpoint, boolean changedOnly) {
+    private static Parent parse(Node node) {
+      return node.value() instanceof Map
+          ? new Parent(
+              node.allow("endpoint", "changed_only").get("endpoint").text(),
+              node.get("changed_only").flag(false))
+          : new Parent(node.text(), false);
+    }
+  }
+
+  static Read ofEndpoint(Node endpoint, Node root) {
+    Node node = endpoint.allow("description", "read").get("read");
     if (!node.isPresent()) {
       throw node.error("is required");
     }
-    node.allow(
-        "method",
-        "base_url",
-        "path",
-        "query",
-        "headers",
-        "body",
-        "rate_limit",
-        "responses",
-        "records",
-        "id",
-        "paging",
-        "cursor");
-    Read read =
-        new Read(
-            RequestTemplate.parse(node, root, REQUEST_VARIABLES),
-            ResponseRules.parse(node, root),
-            node.get("rate_limit").optional(rate -> rate.as(Rate::parse)),
-            jq(node.get("records"), REPLY_VARIABLES),
-            node.get("id").optional(id -> jq(id, RECORD_VARIABLES)),
-            Paging.parse(node.get("paging")),
-            node.get("cursor").optional(Cursor::parse));
-    if (read.paging.needsPageVariable() && !read.request.uses("page")) {
-      throw node.get("paging")
-          .error("the request never uses $page, so each page would be the first");
+    Read read = parse(node, root, FIRST_READ_KEYS);
+    if (read.parent.isEmpty() && read.uses("parent")) {
+      throw node.error("$parent needs a parent");
     }
-    if (read.cursor.isEmpty() && (read.request.uses("from") || read.request.uses("to"))) {
-      throw node.error("$from and $to need a cursor");
+    if (read.changes.isPresent() && !read.changes.get().isIncremental()) {
+      throw node.get("changes").error("needs a cursor");
+    }
+    if (read.changes.filter(Read::startsFromNow).isEmpty() && read.changes.isPresent()) {
+      throw node.get("changes")
+          .get("cursor")
+          .error(
+              "must be a time, or a token with initial, so that its position can be taken before the first load");
+    }
+    if (read.parent.isPresent() && (read.changes.isPresent() || read.opaque.isPresent())) {
+      throw node.get("parent").error("does not go with changes or a token cursor");
     }
     return read;
   }
 
-  static Expression jq(Node node, Set<String> variables) {
-    return node.as(source -> Expression.compile(source, variables));
+  /** Whether the request, or the Java code in its place, takes this variable into account. */
+  public boolean uses(String variable) {
+    return inJava
+        .map(variables -> variables.contains(variable))
+        .orElseGet(() -> exchange.request().uses(variable));
+  }
+
+  public boolean isIncremental() {
+    return cursor.isPresent() || opaque.isPresent() || changes.isPresent();
+  }
+
+  private boolean startsFromNow() {
+    return cursor.filter(time -> time.format().isTime()).isPresent()
+        || opaque.flatMap(OpaqueCursor::initial).isPresent();
+  }
+
+  private static Read parse(Node given, Node root, String... keys) {
+    Optional<Set<String>> inJava = given.get("fetch").optional(Read::honoured);
+    Node node = inJava.isPresent() ? withJavaDefaults(given) : given;
+    Exchange exchange = Exchange.parse(node, root, Names.REQUEST, keys);
+    Layout.Format format =
+        node.get("format")
+            .optional(name -> name.choice(Layout.Format.class))
+            .orElse(Layout.Format.JSON);
+    boolean isList = format == Layout.Format.JSONL || format == Layout.Format.CSV;
+    RecordSelector records =
+        isList && !node.get("records").isPresent()
+            ? RecordSelector.parse(".[]")
+            : node.get("records").as(RecordSelector::parse);
+    if (format == Layout.Format.XML
+        ? records.path().orElse(List.of()).isEmpty()
+        : isList && !records.path().equals(Optional.of(List.of()))) {
+      throw node.get("records")
+          .error(
+              isList
+                  ? "must begin with .[]"
+                  : "must begin with the path of the elements, as in .feed.entry[]");
+    }
+    Node cursor = node.get("cursor");
+    Read read =
+        new Read(
+            exchange,
+            inJava,
+            new Layout(
+                format,
+                node.get("compression")
+                        .optional(name -> name.choice(Compression.class))
+                        .orElse(Compression.NONE)
+                    == Compression.GZIP,
+                delimiter(node.get("delimiter"), format),
+                records.path()),
+            records,
+            Shaping.parse(node, root),
+            Paging.parse(node.get("paging")),
+            OpaqueCursor.describes(cursor) ? Optional.empty() : cursor.optional(Cursor::parse),
+            OpaqueCursor.describes(cursor)
+                ? Optional.of(OpaqueCursor.parse(cursor, root))
+                : Optional.empty(),
+            node.get("changes").optional(changes -> parse(changes, root, KEYS)),
+            node.get("parent").optional(Parent::parse),
+            node.get("discover").optional(discover -> Lookup.parse(discover, root)),
+            node.get("schema").optional(DeclaredSchema::parse));
+    read.checkVariables(node);
+    return read;
+  }
+
+  /** Each fact that the engine will rely on must be one that the request can act on. */
+  private void checkVariables(Node node) {
+    if (paging.needsPageVariable() && !uses("page")) {
+      throw node.get("paging")
+          .error("the request never uses $page, so each page would be the first");
+    }
+    if (cursor.isEmpty() && (uses("to") || (uses("from") && opaque.isEmpty()))) {
+      throw node.error("$from and $to need a cursor");
+    }
+    if (!uses("from")
+        && (opaque.isPresent()
+            || cursor
+                .filter(facts -> facts.unique() || facts.tiebreak().isPresent())
+                .isPresent())) {
+      throw node.get("cursor").error("the request never uses $from");
+    }
+    if (cursor.flatMap(Cursor::tiebreak).isPresent() != uses("after_id")) {
+      throw node.error("$after_id and cursor.tiebreak go together");
+    }
+    if (cursor.flatMap(Cursor::maxWindow).isPresent() && !(uses("from") && uses("to"))) {
+      throw node.get("cursor").get("max_window").error("needs a request that uses $from and $to");
+    }
+  }
+
+  private static Set<String> honoured(Node fetch) {
+    Set<String> variables = new HashSet<>(Set.of("page"));
+    for (Node variable : fetch.items()) {
+      if (!Names.REQUEST.contains(variable.text())) {
+        throw variable.error(
+            "unknown variable; " + Suggestions.hint(variable.text(), Names.REQUEST));
+      }
+      variables.add(variable.text());
+    }
+    return variables;
+  }
+
+  // A Java adapter's page is read as if the API had sent {"records": [...], "next": ...}.
+  private static Node withJavaDefaults(Node node) {
+    for (String key : List.of("path", "query", "body", "records")) {
+      if (node.get(key).isPresent()) {
+        throw node.get(key).error("does not go with fetch, which makes its own requests");
+      }
+    }
+    return node.with(List.of("path"), "/")
+        .with(List.of("records"), ".records[]")
+        .with(List.of("paging", "type"), "token")
+        .with(List.of("paging", "next"), ".next");
+  }
+
+  private static char delimiter(Node node, Layout.Format format) {
+    if (node.isPresent() && (format != Layout.Format.CSV || !node.text().matches("[^\"\\r\\n]"))) {
+      throw node.error("is one character, for the format csv");
+    }
+    return node.optional(Node::text).orElse(",").charAt(0);
   }
 }

@@ -19,6 +19,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import okhttp3.FormBody;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
 import okhttp3.MediaType;
@@ -39,6 +40,11 @@ public final class RequestTemplate {
     DELETE
   }
 
+  private enum Encoding {
+    JSON,
+    FORM
+  }
+
   private final Method method;
   private final Template baseUrl;
   private final Template path;
@@ -46,6 +52,7 @@ public final class RequestTemplate {
   // Nearest last, as a later header replaces an earlier one.
   private final List<TemplateTree> headers;
   private final TemplateTree body;
+  private final Encoding encoding;
 
   private RequestTemplate(Node node, Node root, Set<String> variables) {
     method = node.get("method").optional(name -> name.choice(Method.class)).orElse(Method.GET);
@@ -60,6 +67,8 @@ public final class RequestTemplate {
             .map(level -> pairs(level.get("headers"), HEADER_NAME.asMatchPredicate(), variables))
             .toList();
     body = TemplateTree.compile(node.get("body"), variables);
+    encoding =
+        node.get("encoding").optional(name -> name.choice(Encoding.class)).orElse(Encoding.JSON);
     if (method == Method.GET && node.get("body").isPresent()) {
       throw node.get("body").error("a GET has no body; set method");
     }
@@ -142,9 +151,31 @@ public final class RequestTemplate {
       return null;
     }
     Object value = body.render(null, variables);
-    return value == null
-        ? RequestBody.EMPTY
-        : RequestBody.create(JsonWriter.text(value).getBytes(UTF_8), hasOwnType ? null : JSON);
+    if (value == null) {
+      return RequestBody.EMPTY;
+    }
+    if (encoding == Encoding.FORM) {
+      FormBody.Builder form = new FormBody.Builder();
+      addToForm(form, "", value);
+      return form.build();
+    }
+    return RequestBody.create(JsonWriter.text(value).getBytes(UTF_8), hasOwnType ? null : JSON);
+  }
+
+  /** Nests with brackets, as in {@code items[0][price]}. */
+  private static void addToForm(FormBody.Builder form, String name, @Nullable Object value) {
+    if (value instanceof Map<?, ?> fields) {
+      fields.forEach(
+          (key, field) ->
+              addToForm(
+                  form, name.isEmpty() ? String.valueOf(key) : name + "[" + key + "]", field));
+    } else if (value instanceof List<?> items) {
+      for (int i = 0; i < items.size(); i++) {
+        addToForm(form, name + "[" + i + "]", items.get(i));
+      }
+    } else {
+      form.add(name, value == null ? "" : Values.text(value));
+    }
   }
 
   private static TemplateTree pairs(Node node, Predicate<String> isName, Set<String> variables) {
@@ -171,7 +202,8 @@ public final class RequestTemplate {
     }
   }
 
-  private static String segment(String value) {
+  /** Encodes a value so that it is one segment of a path. */
+  public static String segment(String value) {
     // No encoding keeps these from being read as another path.
     if (value.isEmpty() || value.equals(".") || value.equals("..")) {
       throw new IllegalArgumentException("'" + value + "' cannot stand in a URL's path");

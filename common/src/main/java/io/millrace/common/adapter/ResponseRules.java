@@ -47,7 +47,7 @@ public final class ResponseRules {
       Duration wait =
           node.get("wait").optional(text -> text.as(Durations::parse)).orElse(Duration.ZERO);
       return new Rule(
-          Read.jq(node.get("when"), Reply.VARIABLES),
+          Names.jq(node.get("when"), Reply.VARIABLES),
           new Verdict(
               node.get("then").choice(Verdict.Action.class),
               wait,

@@ -2,9 +2,8 @@ package io.millrace.common.http;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import io.millrace.common.expression.Variables;
+import io.millrace.common.format.Layout;
 import io.millrace.common.secret.Redactor;
 import io.millrace.common.value.JsonReader;
 import java.io.IOException;
@@ -18,8 +17,6 @@ import java.util.regex.Pattern;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
 import okhttp3.Response;
-import okio.BufferedSource;
-import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 
 /** A whole reply. {@code json} is null where the body is none, and {@code flaw} then says why. */
@@ -31,36 +28,15 @@ public record Reply(
     @Nullable Object json,
     @Nullable String flaw) {
   public static final Set<String> VARIABLES = Set.of("status", "headers", "text");
-  public static final int MAX_BYTES = 32 << 20;
 
   private static final int LONGEST_EXCERPT = 500;
   private static final Pattern LINK = Pattern.compile("<([^>]*)>((?:[^<\"]|\"[^\"]*\")*+)");
   private static final Pattern RELATION_NEXT =
       Pattern.compile("(?i);\\s*rel\\s*=\\s*(?:\"(?:[^\"]*\\s)?next[\\s\"]|next\\b)");
 
+  /** Reads a reply that is one JSON document. */
   public static Reply read(Response response, JsonReader reader) throws IOException {
-    BufferedSource source = response.body().source();
-    if (source.request(MAX_BYTES + 1L)) {
-      throw new ConnectException(
-          "The reply is past the size limit of "
-              + (MAX_BYTES >> 20)
-              + " MiB; ask for smaller pages");
-    }
-    okio.ByteString body = source.readByteString();
-    Object json = null;
-    String flaw = null;
-    try {
-      json = reader.read(body.toByteArray());
-    } catch (StreamConstraintsException e) {
-      throw new ConnectException("The reply is past a limit: " + e.getOriginalMessage());
-    } catch (JsonProcessingException e) {
-      flaw =
-          body.utf8().stripLeading().startsWith("<")
-              ? "an HTML or XML page where JSON was expected"
-              : "cut-off or malformed JSON";
-    }
-    return new Reply(
-        response.request().url(), response.code(), response.headers(), body, json, flaw);
+    return new BodyReader(Layout.JSON_DOCUMENT, reader).read(response);
   }
 
   /** The same reply, as one that holds no records. */

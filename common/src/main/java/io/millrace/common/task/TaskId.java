@@ -30,19 +30,29 @@ public record TaskId(String connector, int index, int count) {
         Integer.parseInt(config.getOrDefault(COUNT, "1")));
   }
 
-  /** This task's share of the connector's work. */
+  /** This task's share of the connector's work. Neighbours stay together. */
   public <T> List<T> share(List<T> work) {
     return IntStream.range(0, work.size())
-        .filter(i -> i % count == index)
+        .filter(i -> owner(i, work.size()) == index)
         .mapToObj(work::get)
         .toList();
   }
 
-  /** Starts a background thread that bears this task's name. */
+  /** The index of the task that has this item of the work. */
+  public int owner(int item, int items) {
+    return (int) ((long) item * count / items);
+  }
+
   public Thread startThread(String role, Runnable work) {
+    Thread thread = newThread(role, work);
+    thread.start();
+    return thread;
+  }
+
+  /** A background thread that bears this task's name. */
+  public Thread newThread(String role, Runnable work) {
     Thread thread = new Thread(work, "millrace-" + this + "-" + role);
     thread.setDaemon(true);
-    thread.start();
     return thread;
   }
 

@@ -21,6 +21,7 @@ public final class TaskMetrics implements TaskMetricsMXBean, AutoCloseable {
   private final LongAdder skipped = new LongAdder();
   private final LongAdder retries = new LongAdder();
   private final AtomicInteger outages = new AtomicInteger();
+  private final AtomicInteger failing = new AtomicInteger();
   private final ObjectName name;
 
   private TaskMetrics(ObjectName name) {
@@ -61,6 +62,10 @@ public final class TaskMetrics implements TaskMetricsMXBean, AutoCloseable {
     skipped.increment();
   }
 
+  public void addFailing(int change) {
+    failing.addAndGet(change);
+  }
+
   void countRetry() {
     retries.increment();
   }
@@ -92,6 +97,11 @@ public final class TaskMetrics implements TaskMetricsMXBean, AutoCloseable {
   @Override
   public int getOutages() {
     return outages.get();
+  }
+
+  @Override
+  public int getFailing() {
+    return failing.get();
   }
 
   @Override

@@ -13,4 +13,7 @@ public interface TaskMetricsMXBean {
 
   /** How many of the task's requests or writes are waiting out an outage now. */
   int getOutages();
+
+  /** How many source partitions, such as accounts, failed in their last run. */
+  int getFailing();
 }

@@ -21,7 +21,9 @@ public enum JsonReader {
   /** As a {@link BigDecimal}. */
   DECIMALS,
   /** As its text, since Kafka's own converter refuses a decimal that has no schema. */
-  DECIMALS_AS_TEXT;
+  DECIMALS_AS_TEXT,
+  /** As a decimal, and so does every fraction: written again, it has the same digits. */
+  AS_WRITTEN;
 
   public static final int MAX_DEPTH = 200;
 
@@ -93,6 +95,9 @@ public enum JsonReader {
   }
 
   private Object fraction(JsonParser parser) throws IOException {
+    if (this == AS_WRITTEN) {
+      return decimal(parser);
+    }
     if (parser.getTextLength() <= SAFE_DOUBLE_LENGTH && !hasExponent(parser)) {
       return parser.getDoubleValue();
     }
@@ -102,7 +107,7 @@ public enum JsonReader {
   }
 
   private Object decimal(JsonParser parser) throws IOException {
-    return this == DECIMALS ? parser.getDecimalValue() : parser.getText();
+    return this == DECIMALS_AS_TEXT ? parser.getText() : parser.getDecimalValue();
   }
 
   private static boolean hasExponent(JsonParser parser) throws IOException {

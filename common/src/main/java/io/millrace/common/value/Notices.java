@@ -17,6 +17,10 @@ public final class Notices {
     return new ConnectHeaders().addString(HEADER, "heartbeat");
   }
 
+  public static Headers error() {
+    return new ConnectHeaders().addString(HEADER, "error");
+  }
+
   public static boolean isNotice(ConnectRecord<?> record) {
     return record.headers().lastWithName(HEADER) != null;
   }

@@ -16,7 +16,7 @@ public abstract class AdapterSourceConnector extends ApiSourceConnector {
 
   @Override
   public final ConfigDef config() {
-    return Api.defineParams(ApiSource.definition(), Manifests.builtIn(adapter));
+    return Api.defineParams(ApiSettings.define(), Manifests.builtIn(adapter));
   }
 
   @Override

@@ -1,47 +1,38 @@
 package io.millrace.source.api;
 
-import io.millrace.common.expression.Expression;
-import io.millrace.common.http.ApiClient;
-import io.millrace.common.task.TaskServices;
-import io.millrace.common.value.Values;
+import io.millrace.common.http.ApiRefusal;
+import io.millrace.common.http.Verdict;
+import io.millrace.source.api.sweep.Strategy;
 import io.millrace.source.task.Item;
+import io.millrace.source.task.Page;
 import io.millrace.source.task.Position;
 import io.millrace.source.task.Reader;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.errors.ConnectException;
 
-/** Reads one endpoint: in full on each run, or by its cursor. */
+/** Reads one feed. */
 final class ApiReader implements Reader {
-  private final Feed feed;
-  private final ApiClient client;
-  private final Strategy strategy;
+  static final String ACCOUNT_HEADER = "millrace.account";
 
-  ApiReader(Feed feed, ApiClient client, TaskServices task) {
+  private static final String ETAG = "etag";
+
+  private final Feed feed;
+  private final Plan plan;
+  private final Runnable closer;
+  private Pipeline pipeline;
+
+  ApiReader(Feed feed, Plan plan, Runnable closer) {
     this.feed = feed;
-    this.client = client;
-    Pager pager = new Pager(feed, client);
-    this.strategy =
-        feed.read()
-            .cursor()
-            .<Strategy>map(cursor -> new Sweep(feed, cursor, pager))
-            .orElseGet(() -> new FullRead(feed, pager, task));
+    this.plan = plan;
+    this.closer = closer;
+    this.pipeline = plan.pipeline();
   }
 
-  static Item item(Feed feed, Object record) {
-    Optional<Expression> selector = feed.read().id();
-    if (selector.isEmpty()) {
-      return Item.of(null, record);
-    }
-    Object id = selector.get().one(record, feed.variables());
-    if (id == null) {
-      throw new ConnectException(
-          "A record has no id at `"
-              + selector.get()
-              + "`"
-              + (record instanceof Map<?, ?> fields ? "; its keys are " + fields.keySet() : ""));
-    }
-    return Item.of(Values.text(id), record);
+  void check(Position position) {
+    pipeline.check(position.with(ETAG, (String) null));
   }
 
   @Override
@@ -50,26 +41,78 @@ final class ApiReader implements Reader {
   }
 
   @Override
-  public String topic() {
-    return feed.topic();
+  public Destination destination() {
+    return new Destination(
+        feed.topic(),
+        feed.account().isEmpty() ? Map.of() : Map.of(ACCOUNT_HEADER, feed.account()),
+        feed.read().schema());
   }
 
   @Override
   public void read(Position from, Pages pages) throws InterruptedException {
+    Pages selected = Pipeline.relay(pages, page -> pages.accept(select(page)));
     try {
-      strategy.read(from, pages);
+      plan.discover();
+      run(from, selected);
     } catch (RuntimeException e) {
-      throw new ConnectException("Cannot read " + feed.endpoint(), e);
+      // What it remembers as delivered may not have been.
+      pipeline = plan.pipeline();
+      throw e instanceof Pages.Rewind
+          ? e
+          : new ConnectException("Cannot read " + feed.endpoint(), e);
     }
   }
 
   @Override
   public void close() {
-    client.close();
+    closer.run();
   }
 
-  /** A way to read an endpoint completely. */
-  interface Strategy {
-    void read(Position from, Pages pages) throws InterruptedException;
+  private void run(Position from, Pages pages) throws InterruptedException {
+    plan.conditional().beginRun(from.get(ETAG));
+    Position end;
+    try {
+      end =
+          readFrom(from.with(ETAG, (String) null), pages)
+              .with(ETAG, plan.conditional().validator());
+    } catch (Conditional.NotModified e) {
+      end = from;
+    } catch (ApiRefusal e) {
+      if (e.action() != Verdict.Action.SKIP) {
+        throw e;
+      }
+      pipeline = plan.pipeline();
+      pages.unsettled("Skipped " + feed.endpoint() + " for this run: " + e.getMessage());
+      return;
+    } catch (Strategy.Expired e) {
+      pages.gap(e.getMessage() + ", so what happened since is out of reach");
+      pipeline = plan.pipeline();
+      end = readFrom(Position.START, pages);
+    }
+    pages.accept(new Page(List.of(), end, 0));
+  }
+
+  private Position readFrom(Position from, Pages pages) throws InterruptedException {
+    return pipeline.read(from.values().isEmpty() ? plan.origin() : from, pages);
+  }
+
+  private Page select(Page page) {
+    Selection selection = feed.selection();
+    if (selection.keepsAll()) {
+      return page;
+    }
+    List<Item> items = new ArrayList<>();
+    for (Item item : page.items()) {
+      Object record = item.value().value();
+      try {
+        Object kept = record == null || item.problem() != null ? record : selection.apply(record);
+        if (record == null || kept != null) {
+          items.add(item.withValue(new SchemaAndValue(null, kept)));
+        }
+      } catch (IllegalArgumentException e) {
+        items.add(item.unreadable("filter: " + e.getMessage()));
+      }
+    }
+    return new Page(items, page.position(), page.bytes());
   }
 }

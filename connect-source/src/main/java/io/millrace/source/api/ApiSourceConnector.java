@@ -6,6 +6,7 @@ import io.millrace.source.task.ReadingConnector;
 import io.millrace.source.task.Source;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.connect.connector.Task;
 
@@ -13,7 +14,7 @@ import org.apache.kafka.connect.connector.Task;
 public class ApiSourceConnector extends ReadingConnector {
   @Override
   public ConfigDef config() {
-    return ApiSource.definition()
+    return ApiSettings.define()
         .define(
             Manifests.ADAPTER,
             ConfigDef.Type.STRING,
@@ -40,6 +41,6 @@ public class ApiSourceConnector extends ReadingConnector {
 
   @Override
   protected final List<String> prefixes() {
-    return Api.PREFIXES;
+    return Stream.concat(Api.PREFIXES.stream(), Stream.of(ApiSettings.ACCOUNT_PREFIX)).toList();
   }
 }

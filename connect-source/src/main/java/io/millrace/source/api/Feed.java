@@ -1,20 +1,102 @@
 package io.millrace.source.api;
 
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.common.adapter.Api;
+import io.millrace.common.adapter.Manifest;
+import io.millrace.common.adapter.Manifests;
 import io.millrace.common.adapter.Read;
+import io.millrace.common.config.SettingException;
+import io.millrace.common.config.Settings;
+import io.millrace.common.expression.Template;
 import io.millrace.common.expression.Variables;
+import io.millrace.common.value.Fingerprint;
+import io.millrace.source.task.Polling;
 import java.math.BigDecimal;
+import java.util.HexFormat;
 import java.util.Map;
 import java.util.Optional;
-import okhttp3.HttpUrl;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 
 /**
- * One endpoint as a connector reads it. {@code variables} hold what is the same in each request.
+ * One source partition: an endpoint, for one account and one item of each list parameter.
+ *
+ * @param account empty where the connector has only one
  */
 record Feed(
+    Manifest manifest,
     String endpoint,
-    Read read,
-    HttpUrl home,
-    Variables variables,
+    String account,
+    Api api,
+    Selection selection,
     Optional<BigDecimal> start,
     Map<String, String> partition,
-    String topic) {}
+    String topic) {
+  static final String START = "start";
+  static final String TOPIC = "topic";
+
+  static Feed of(
+      Manifest manifest, String endpoint, String account, Map<String, String> properties) {
+    Settings settings = new Settings(ApiSettings.definition(), properties);
+    Api api = new Api(manifest, settings, properties);
+    Read read = requireNonNull(manifest.reads().get(endpoint));
+    SettingException.blame(Manifests.MANIFEST, () -> api.home(read.exchange().request()));
+    Optional<BigDecimal> start =
+        read.cursor().flatMap(cursor -> settings.parsed(START, cursor::parse));
+    if (start.isEmpty()
+        && read.cursor()
+            .filter(cursor -> cursor.maxWindow().isPresent() && cursor.retention().isEmpty())
+            .isPresent()) {
+      throw new SettingException(
+          START, "is required, as " + endpoint + " answers only for a limited range of time");
+    }
+    Variables variables =
+        api.variables()
+            .with("adapter", manifest.id())
+            .with("endpoint", endpoint)
+            .with("account", account);
+    String topic =
+        SettingException.blame(
+            TOPIC,
+            () ->
+                Polling.topicName(
+                    Template.compile(
+                            settings.text(TOPIC).orElse(""),
+                            Set.of("adapter", "endpoint", "account", "params"))
+                        .text(null, variables, UnaryOperator.identity())));
+    return new Feed(
+        manifest,
+        endpoint,
+        account,
+        api,
+        Selection.of(settings, read),
+        start,
+        partition(manifest, endpoint, account, api),
+        topic);
+  }
+
+  Read read() {
+    return read(endpoint);
+  }
+
+  Read read(String name) {
+    return requireNonNull(manifest.reads().get(name));
+  }
+
+  // Other parameters mean other records, which the old position would skip. They go in as a
+  // fingerprint, since a config provider may have supplied them.
+  private static Map<String, String> partition(
+      Manifest manifest, String endpoint, String account, Api api) {
+    Map<String, String> partition =
+        new TreeMap<>(Map.of("adapter", manifest.id(), "endpoint", endpoint));
+    if (!account.isEmpty()) {
+      partition.put("account", account);
+    }
+    if (!api.identity().isEmpty()) {
+      partition.put("params", HexFormat.of().toHexDigits(Fingerprint.of(api.identity())));
+    }
+    return partition;
+  }
+}

@@ -2,101 +2,169 @@ package io.millrace.source.api;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.common.adapter.Adapter;
+import io.millrace.common.adapter.Cursor;
+import io.millrace.common.adapter.OpaqueCursor;
 import io.millrace.common.adapter.Paging;
-import io.millrace.common.adapter.RequestTemplate;
+import io.millrace.common.adapter.Read;
 import io.millrace.common.expression.Expression;
-import io.millrace.common.expression.ExpressionException;
 import io.millrace.common.expression.Variables;
-import io.millrace.common.http.ApiClient;
+import io.millrace.common.format.Layout;
+import io.millrace.common.format.SpooledRecords;
 import io.millrace.common.http.Reply;
+import io.millrace.common.value.Footprint;
 import io.millrace.common.value.Numbers;
 import io.millrace.common.value.Values;
-import java.util.ArrayList;
+import io.millrace.source.api.sweep.Entry;
+import io.millrace.source.api.sweep.Lister;
+import io.millrace.source.api.sweep.Listing;
+import io.millrace.source.api.sweep.Pointer;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import okhttp3.Headers;
 import okhttp3.HttpUrl;
 import okhttp3.Request;
+import okio.ByteString;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 
 /** Asks for one page of a list, and works out from the reply which comes next. */
-final class Pager {
+final class Pager implements Lister {
   // Parsed JSON takes about this many times the room of its text.
-  private static final int HEAP_PER_BYTE = 6;
+  static final int HEAP_PER_BYTE = 6;
 
-  private final Feed feed;
+  private final String endpoint;
+  private final Read read;
   private final Paging paging;
-  private final ApiClient client;
+  private final Requests requests;
+  private final Optional<Adapter> adapter;
+  private final Supplier<Scope> scope;
+  private final AtomicInteger pageSize;
 
-  Pager(Feed feed, ApiClient client) {
-    this.feed = feed;
-    this.paging = feed.read().paging();
-    this.client = client;
+  Pager(
+      String endpoint,
+      Read read,
+      Requests requests,
+      Optional<Adapter> adapter,
+      Supplier<Scope> scope,
+      AtomicInteger pageSize) {
+    this.endpoint = endpoint;
+    this.read = read;
+    this.paging = read.paging();
+    this.requests = requests;
+    this.adapter = adapter;
+    this.scope = scope;
+    this.pageSize = pageSize;
   }
 
-  Pointer first() {
-    return new Pointer(paging.first(), null, 0);
+  @Override
+  public int pageSize() {
+    return pageSize.get();
   }
 
-  Listing fetch(Pointer pointer, Variables range) throws InterruptedException {
-    Variables asked = range.with("page", pointer.page());
-    RequestTemplate template = feed.read().request();
+  @Override
+  public Listing fetch(Pointer pointer, Bounds bounds) throws InterruptedException {
+    Scope asked =
+        scope
+            .get()
+            .with("page", pointer.page())
+            .with("from", bounds.from())
+            .with("to", bounds.to())
+            .with("after_id", bounds.afterId());
+    Reply reply = read.inJava().isPresent() ? askAdapter(asked) : ask(pointer, asked.variables());
+    Listing.Summary summary =
+        new Listing.Summary(
+            read.cursor()
+                .filter(byValue -> bounds.afterId() == null)
+                .map(Cursor::order)
+                .orElse(Cursor.Order.NONE));
+    if (reply.json() == null && reply.isEmpty()) {
+      return new Listing(Stream::empty, 0, summary, null, Optional.empty(), reply.date(), null, 0);
+    }
+    Entries finder = new Entries(read, reply.describe(asked.variables()));
+    List<?> items = finder.items(reply);
+    int count = items.size();
+    pageSize.accumulateAndGet(count, Math::max);
+    Supplier<Stream<Entry>> entries = finder.of(items);
+    Variables answered = finder.variables().with("last", count == 0 ? null : items.get(count - 1));
+    Optional<Long> total = select(paging.total(), reply, answered).map(Numbers::whole);
+    Pointer next = next(pointer, reply, answered, count, total);
+    entries.get().forEach(summary::add);
+    long bytes =
+        read.inJava().isPresent()
+            ? Footprint.of(items)
+            : HEAP_PER_BYTE
+                * (items instanceof SpooledRecords spooled ? spooled.bytes() : reply.body().size());
+    return new Listing(
+        entries,
+        count,
+        summary,
+        next,
+        total,
+        reply.date(),
+        select(read.opaque().map(OpaqueCursor::next), reply, answered).orElse(null),
+        bytes);
+  }
+
+  private Reply ask(Pointer pointer, Variables variables) throws InterruptedException {
     Request request =
         pointer.link() == null
-            ? template.render(feed.home(), asked)
-            : template.renderAt(pointer.link(), asked);
-    Reply reply = client.fetch(request);
-    if (reply.isEmpty()) {
-      return new Listing(List.of(), null, reply.date(), 0);
-    }
-    Variables answered = reply.describe(asked);
-    List<Object> records = records(reply, answered);
-    Pointer next =
-        next(
-            pointer,
-            reply,
-            answered.with("last", records.isEmpty() ? null : records.get(records.size() - 1)),
-            records.size());
-    return new Listing(records, next, reply.date(), (long) HEAP_PER_BYTE * reply.body().size());
+            ? requests.render(read.exchange(), variables)
+            : read.exchange().request().renderAt(HttpUrl.get(pointer.link()), variables);
+    return requests.transport().send(read.exchange(), read.layout(), request);
   }
 
-  private List<Object> records(Reply reply, Variables variables) {
-    Expression selector = feed.read().records();
-    List<?> selected;
-    try {
-      selected = selector.all(reply.json(), variables);
-    } catch (ExpressionException e) {
-      throw noRecords(reply, e);
-    }
-    // `.orders` means the same as `.orders[]`.
-    if (selected.size() == 1
-        && selected.get(0) instanceof List<?> list
-        && !selector.toString().endsWith("]")) {
-      selected = list;
-    }
-    List<Object> records = new ArrayList<>(selected.size());
-    for (Object record : selected) {
-      if (record == null) {
-        throw noRecords(reply, new IllegalArgumentException("`" + selector + "` gives null"));
-      }
-      records.add(record);
-    }
-    return records;
+  private Reply askAdapter(Scope asked) throws InterruptedException {
+    Headers.Builder clock = new Headers.Builder();
+    Layout layout =
+        new Layout(
+            read.layout().format(),
+            read.layout().gzip(),
+            read.layout().delimiter(),
+            Optional.empty());
+    Adapter.Client client =
+        requests.client(
+            read.exchange(),
+            layout,
+            asked.variables(),
+            reply ->
+                reply
+                    .date()
+                    .filter(date -> clock.get("Date") == null)
+                    .ifPresent(date -> clock.set("Date", date)));
+    Adapter.Page page =
+        adapter.orElseThrow().fetch(new Adapter.Request(endpoint, asked.values()), client);
+    Map<String, @Nullable Object> document = new HashMap<>();
+    document.put("records", page.records());
+    document.put("next", page.next());
+    return new Reply(
+        requests.api().home(read.exchange().request()),
+        200,
+        clock.build(),
+        ByteString.EMPTY,
+        document,
+        null);
   }
 
-  private static ConnectException noRecords(Reply reply, Exception cause) {
-    String shape =
-        reply.json() instanceof Map<?, ?> fields
-            ? "has the keys " + fields.keySet()
-            : "is " + Values.describe(reply.json());
-    return new ConnectException("The records were not found in a reply that " + shape, cause);
-  }
-
-  private @Nullable Pointer next(Pointer pointer, Reply reply, Variables variables, int count) {
+  private @Nullable Pointer next(
+      Pointer pointer, Reply reply, Variables variables, int count, Optional<Long> total) {
     long seen = pointer.seen() + count;
-    Optional<Boolean> more = more(reply, variables, seen);
-    if (more.equals(Optional.of(false))) {
+    // A misspelt key gives null, which must not end the read on its first page.
+    Optional<Boolean> more =
+        paging
+            .more()
+            .map(condition -> condition.one(reply.json(), variables))
+            .map(value -> !value.equals(false));
+    // A total may be an estimate, or change meanwhile, so it is no reason to stop following tokens.
+    boolean isPositional = paging.type() == Paging.Type.PAGE || paging.type() == Paging.Type.OFFSET;
+    if (more.isPresent()
+        ? !more.get()
+        : isPositional && total.filter(all -> seen >= all).isPresent()) {
       return null;
     }
     Pointer next =
@@ -111,12 +179,12 @@ final class Pager {
                   ? null
                   : new Pointer(Numbers.whole(requireNonNull(pointer.page())) + count, null, seen);
           case TOKEN ->
-              selectNext(reply, variables)
+              select(paging.next(), reply, variables)
                   .map(token -> new Pointer(token, null, seen))
                   .orElse(null);
           case LINK ->
               (paging.next().isPresent()
-                      ? selectNext(reply, variables).map(Values::text)
+                      ? select(paging.next(), reply, variables).map(Values::text)
                       : reply.nextLink())
                   .map(link -> new Pointer(pointer.page(), resolve(reply, link), seen))
                   .orElse(null);
@@ -128,33 +196,18 @@ final class Pager {
     return next;
   }
 
-  /** Whether the reply says that more records follow; empty where it does not say. */
-  private Optional<Boolean> more(Reply reply, Variables variables, long seen) {
-    if (paging.more().isPresent()) {
-      Object more = paging.more().get().one(reply.json(), variables);
-      // A misspelt key gives null, which must not end the read on its first page.
-      return Optional.ofNullable(more).map(value -> !value.equals(false));
-    }
-    // A total may be an estimate, so it can end a read but never demands another page.
-    return paging
-        .total()
-        .map(total -> total.one(reply.json(), variables))
-        .filter(total -> seen >= Numbers.whole(total))
-        .map(total -> false);
+  private static Optional<Object> select(
+      Optional<Expression> selector, Reply reply, Variables variables) {
+    return selector
+        .map(expression -> expression.one(reply.json(), variables))
+        .filter(value -> !value.equals("") && !value.equals(false));
   }
 
-  private Optional<Object> selectNext(Reply reply, Variables variables) {
-    return paging
-        .next()
-        .map(next -> next.one(reply.json(), variables))
-        .filter(next -> !next.equals("") && !next.equals(false));
-  }
-
-  private static HttpUrl resolve(Reply reply, String link) {
+  private static String resolve(Reply reply, String link) {
     HttpUrl url = reply.url().resolve(link);
     if (url == null) {
       throw new ConnectException("The link to the next page is not an HTTP address");
     }
-    return url;
+    return url.toString();
   }
 }

@@ -2,11 +2,12 @@ package io.millrace.source.task;
 
 import io.millrace.common.value.Numbers;
 import io.millrace.common.value.Values;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import org.apache.kafka.connect.errors.ConnectException;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,22 +16,25 @@ import org.jspecify.annotations.Nullable;
  * <p>Every offset that rides on a record is safe to resume from: all that lies before its position
  * is in that record or in an earlier one. It does not promise that nothing behind it was sent.
  *
+ * @param ahead what a run that met its limit had sent behind the position
  * @param pendingRun the id of the run that has begun and not ended, if there is one
  */
-record Checkpoint(Position position, Optional<String> pendingRun, Optional<RunEnd> lastRun) {
+record Checkpoint(
+    Position position, Tally ahead, Optional<String> pendingRun, Optional<RunEnd> lastRun) {
   private static final long FORMAT = 1;
   private static final String VERSION = "version";
   private static final String RUN_PREFIX = "run.";
   private static final String PENDING = RUN_PREFIX + "pending";
+  private static final String AHEAD = RUN_PREFIX + "ahead";
 
   static Checkpoint of(@Nullable Map<String, ?> offset) {
     if (offset == null) {
-      return new Checkpoint(Position.START, Optional.empty(), Optional.empty());
+      return new Checkpoint(Position.START, Tally.NONE, Optional.empty(), Optional.empty());
     }
     Object version = offset.get(VERSION);
     if (version != null && Numbers.whole(version) > FORMAT) {
-      throw new ConnectException(
-          "The stored offset has format "
+      throw new IllegalArgumentException(
+          "the offset has format "
               + version
               + ", and this release reads "
               + FORMAT
@@ -39,31 +43,44 @@ record Checkpoint(Position position, Optional<String> pendingRun, Optional<RunEn
     Map<String, String> position = new HashMap<>();
     offset.forEach(
         (key, value) -> {
+          if (value instanceof Map || value instanceof Collection) {
+            throw new IllegalArgumentException("the offset's '" + key + "' must be a single value");
+          }
           if (value != null && !key.equals(VERSION) && !key.startsWith(RUN_PREFIX)) {
             position.put(key, Values.text(value));
           }
         });
+    Function<String, Optional<String>> text =
+        key -> Optional.ofNullable(offset.get(key)).map(String::valueOf);
     return new Checkpoint(
         new Position(position),
-        Optional.ofNullable(offset.get(PENDING)).map(String::valueOf),
+        text.apply(AHEAD).map(Tally::parse).orElse(Tally.NONE),
+        text.apply(PENDING),
         RunEnd.in(offset));
   }
 
   Checkpoint at(Position next) {
-    return new Checkpoint(next, pendingRun, lastRun);
+    return next.equals(position) ? this : new Checkpoint(next, Tally.NONE, pendingRun, lastRun);
+  }
+
+  Checkpoint withAhead(Tally sent) {
+    return new Checkpoint(position, sent, pendingRun, lastRun);
   }
 
   Checkpoint begin(String runId) {
-    return new Checkpoint(position, Optional.of(runId), lastRun);
+    return new Checkpoint(position, ahead, Optional.of(runId), lastRun);
   }
 
   Checkpoint end(RunEnd end) {
-    return new Checkpoint(position, Optional.empty(), Optional.of(end));
+    return new Checkpoint(position, ahead, Optional.empty(), Optional.of(end));
   }
 
   Map<String, Object> offset() {
     Map<String, Object> offset = new TreeMap<>(position.values());
     offset.put(VERSION, FORMAT);
+    if (ahead.count() > 0) {
+      offset.put(AHEAD, ahead.toString());
+    }
     pendingRun.ifPresent(id -> offset.put(PENDING, id));
     lastRun.ifPresent(end -> offset.putAll(end.fields()));
     return offset;

@@ -4,13 +4,39 @@ import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaAndValue;
 import org.jspecify.annotations.Nullable;
 
-/** One record. {@code position} is set by a reader that can resume exactly behind each record. */
-public record Item(SchemaAndValue key, SchemaAndValue value, @Nullable Position position) {
+/**
+ * One record; a null value is a tombstone.
+ *
+ * @param position set by a reader that can resume exactly behind each record
+ * @param problem set where the record cannot be read; the value is then what there is of it
+ */
+public record Item(
+    SchemaAndValue key,
+    SchemaAndValue value,
+    @Nullable Position position,
+    @Nullable String problem) {
   /** A schemaless record under its id. */
   public static Item of(@Nullable String id, @Nullable Object value) {
     return new Item(
         new SchemaAndValue(Schema.OPTIONAL_STRING_SCHEMA, id),
         new SchemaAndValue(null, value),
+        null,
         null);
+  }
+
+  public Item at(@Nullable Position exact) {
+    return exact == null ? this : new Item(key, value, exact, problem);
+  }
+
+  public Item unreadable(String cause) {
+    return new Item(key, value, position, cause);
+  }
+
+  public Item withoutPosition() {
+    return position == null ? this : new Item(key, value, null, problem);
+  }
+
+  public Item withValue(SchemaAndValue other) {
+    return new Item(key, other, position, problem);
   }
 }

@@ -20,6 +20,9 @@ final class Outbox {
 
   /** Waits for room. A page larger than the whole queue goes in alone. */
   void put(List<SourceRecord> records, long bytes) throws InterruptedException {
+    if (records.isEmpty()) {
+      return;
+    }
     int taken = (int) Math.min(bytes, CAPACITY_BYTES);
     room.acquire(taken);
     entries.add(

@@ -4,16 +4,38 @@ import io.millrace.common.config.SettingException;
 import io.millrace.common.config.Settings;
 import io.millrace.common.task.Patience;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigDef.CaseInsensitiveValidString;
 import org.apache.kafka.common.config.ConfigDef.Importance;
 import org.apache.kafka.common.config.ConfigDef.Range;
 
-/** The settings that every polling source has. */
-public record Polling(Duration interval, String heartbeatTopic, String runId, Patience patience) {
+/** The settings that every polling source has. A {@code limit} of 0 is none. */
+public record Polling(
+    Duration interval,
+    Optional<Schedule> schedule,
+    long limit,
+    boolean reportsGaps,
+    RecordFormat format,
+    String heartbeatTopic,
+    Optional<String> errorsTopic,
+    String runId,
+    Patience patience) {
   public static final String RUN_ID = "run.id";
   public static final String INTERVAL = "poll.interval.ms";
+  public static final String SCHEDULE = "schedule";
 
+  static final String ON_GAP = "on.gap";
+  static final String ERRORS_TOPIC = "errors.topic";
+
+  private static final String TIMEZONE = "schedule.timezone";
+  private static final String LIMIT = "limit";
+  private static final String FORMAT = "record.format";
   private static final String HEARTBEAT_TOPIC = "heartbeat.topic";
   private static final Pattern TOPIC_NAME = Pattern.compile("(?!\\.\\.?$)[\\w.-]{1,249}");
 
@@ -25,7 +47,46 @@ public record Polling(Duration interval, String heartbeatTopic, String runId, Pa
             60_000,
             Range.atLeast(0),
             Importance.HIGH,
-            "The pause between the end of one run and the start of the next.")
+            "The pause between the end of one run and the start of the next, where there is no schedule.")
+        .define(
+            SCHEDULE,
+            ConfigDef.Type.STRING,
+            null,
+            Importance.MEDIUM,
+            "When runs start, as five cron fields.")
+        .define(
+            TIMEZONE,
+            ConfigDef.Type.STRING,
+            null,
+            Importance.LOW,
+            "The schedule's time zone; UTC by default.")
+        .define(
+            LIMIT,
+            ConfigDef.Type.LONG,
+            0,
+            Range.atLeast(0),
+            Importance.LOW,
+            "The most records in one run; the next goes on from there. 0 is no limit.")
+        .define(
+            ON_GAP,
+            ConfigDef.Type.STRING,
+            "fail",
+            CaseInsensitiveValidString.in("fail", "report"),
+            Importance.MEDIUM,
+            "What happens when records are out of reach: fail, or report it and go on.")
+        .define(
+            FORMAT,
+            ConfigDef.Type.STRING,
+            "json",
+            CaseInsensitiveValidString.in("json", "struct", "raw"),
+            Importance.MEDIUM,
+            "json (schemaless), struct (with a schema) or raw (JSON bytes).")
+        .define(
+            ERRORS_TOPIC,
+            ConfigDef.Type.STRING,
+            null,
+            Importance.MEDIUM,
+            "The topic for records that cannot be read. Without it, such a record fails the task.")
         .define(
             HEARTBEAT_TOPIC,
             ConfigDef.Type.STRING,
@@ -37,14 +98,25 @@ public record Polling(Duration interval, String heartbeatTopic, String runId, Pa
             ConfigDef.Type.STRING,
             "",
             Importance.LOW,
-            "Any text. A run's end marker holds it, so a new one shows when a fresh run has ended.");
+            "Any text. A new one starts a run now, and that run's end marker holds it.");
   }
 
   public static Polling of(Settings settings) {
+    Optional<ZoneId> zone = settings.parsed(TIMEZONE, ZoneId::of);
+    Optional<Schedule> schedule =
+        settings.parsed(SCHEDULE, cron -> Schedule.parse(cron, zone.orElse(ZoneOffset.UTC)));
+    if (zone.isPresent() && schedule.isEmpty()) {
+      throw new SettingException(TIMEZONE, "needs a schedule");
+    }
     return new Polling(
         settings.millis(INTERVAL),
+        schedule,
+        settings.getLong(LIMIT),
+        "report".equalsIgnoreCase(settings.getString(ON_GAP)),
+        RecordFormat.valueOf(settings.getString(FORMAT).toUpperCase(Locale.ROOT)),
         SettingException.blame(
             HEARTBEAT_TOPIC, () -> topicName(settings.text(HEARTBEAT_TOPIC).orElse(""))),
+        settings.parsed(ERRORS_TOPIC, Polling::topicName),
         settings.text(RUN_ID).orElse(""),
         Patience.of(settings));
   }
@@ -57,5 +129,21 @@ public record Polling(Duration interval, String heartbeatTopic, String runId, Pa
               + "' is not a topic's name: up to 249 letters, digits, dots, dashes and underscores");
     }
     return name;
+  }
+
+  /** How long a task that has just started waits. A run that was missed is made up, once. */
+  Duration firstWait(Checkpoint stored, Instant now) {
+    String lastId = stored.lastRun().map(RunEnd::id).orElse("");
+    if (schedule.isEmpty()
+        || stored.pendingRun().isPresent()
+        || (!runId.isEmpty() && !runId.equals(lastId))) {
+      return Duration.ZERO;
+    }
+    return Duration.between(
+        now, schedule.get().after(stored.lastRun().map(RunEnd::ended).orElse(now)));
+  }
+
+  Duration nextWait(Instant now) {
+    return schedule.map(times -> Duration.between(now, times.after(now))).orElse(interval);
   }
 }

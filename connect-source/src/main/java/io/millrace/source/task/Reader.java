@@ -1,23 +1,42 @@
 package io.millrace.source.task;
 
 import java.util.Map;
+import java.util.Optional;
+import org.apache.kafka.connect.data.Schema;
 
 /** Reads one source partition, such as an endpoint or a table, on a thread of its own. */
 public interface Reader extends AutoCloseable {
   /** Names what is read. It is the key of the stored offset, so it holds no task id or secret. */
   Map<String, String> partition();
 
-  String topic();
+  Destination destination();
 
-  /** One run: yields all that there is after {@code from}, and returns when it has caught up. */
+  /**
+   * One run: yields all that there is after {@code from}, and returns when it has caught up. After
+   * a call that threw, the next one relies on its position alone.
+   */
   void read(Position from, Pages pages) throws InterruptedException;
 
   /** Breaks off whatever {@link #read} is blocked in. Called from another thread; must not wait. */
   @Override
   void close();
 
-  /** Takes a reader's pages, and blocks while Kafka is behind. */
+  /** Where a reader's records go, the headers that each has, and the types known beforehand. */
+  record Destination(String topic, Map<String, String> headers, Optional<Schema> schema) {}
+
+  /** Takes what a run finds. It blocks while Kafka is behind, and between runs cut by a limit. */
   interface Pages {
     void accept(Page page) throws InterruptedException;
+
+    /** Some records are out of reach for good. Returns only if the user chose to go on. */
+    void gap(String what) throws InterruptedException;
+
+    /**
+     * Some records may have been missed, and the position is held so that a later run gets them.
+     */
+    void unsettled(String what);
+
+    /** Thrown by {@link #accept} to have the read begin again; a reader lets it pass. */
+    final class Rewind extends RuntimeException {}
   }
 }

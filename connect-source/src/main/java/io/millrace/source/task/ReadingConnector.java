@@ -1,20 +1,31 @@
 package io.millrace.source.task;
 
+import io.millrace.common.config.SettingException;
 import io.millrace.common.config.Validation;
 import io.millrace.common.config.Version;
 import io.millrace.common.task.TaskId;
+import java.time.DateTimeException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.kafka.common.config.Config;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.apache.kafka.connect.source.ExactlyOnceSupport;
 import org.apache.kafka.connect.source.SourceConnector;
+import org.jspecify.annotations.Nullable;
 
-/** The connector of every source: it checks the settings and spreads the readers over tasks. */
+/**
+ * The connector of every source: it checks settings and offsets, and spreads readers over tasks.
+ */
 public abstract class ReadingConnector extends SourceConnector {
+  private static final String EXACTLY_ONCE = "exactly.once.support";
   private static final List<String> CONNECT_SOURCE_SETTINGS =
       List.of(
           "topic.creation.",
-          "exactly.once.support",
+          EXACTLY_ONCE,
           "transaction.boundary",
           "transaction.boundary.interval.ms",
           "offsets.storage.topic");
@@ -41,7 +52,45 @@ public abstract class ReadingConnector extends SourceConnector {
   public final Config validate(Map<String, String> given) {
     List<String> others =
         Stream.concat(CONNECT_SOURCE_SETTINGS.stream(), prefixes().stream()).toList();
-    return new Validation(config(), others).check(given, checked -> source(complete(checked)));
+    return new Validation(config(), others)
+        .check(
+            given,
+            checked -> {
+              Optional<String> obstacle = source(complete(checked)).whyNotExactlyOnce();
+              if (obstacle.isPresent() && "required".equalsIgnoreCase(checked.get(EXACTLY_ONCE))) {
+                throw new SettingException(EXACTLY_ONCE, obstacle.get());
+              }
+              if (checked.containsKey(Polling.SCHEDULE) && checked.containsKey(Polling.INTERVAL)) {
+                throw new SettingException(Polling.INTERVAL, "does not go with a schedule");
+              }
+            });
+  }
+
+  @Override
+  public final ExactlyOnceSupport exactlyOnceSupport(Map<String, String> given) {
+    try {
+      return source(complete(given)).whyNotExactlyOnce().isEmpty()
+          ? ExactlyOnceSupport.SUPPORTED
+          : ExactlyOnceSupport.UNSUPPORTED;
+    } catch (ConfigException reportedByValidate) {
+      return ExactlyOnceSupport.UNSUPPORTED;
+    }
+  }
+
+  @Override
+  public final boolean alterOffsets(
+      Map<String, String> given, Map<Map<String, ?>, Map<String, ?>> offsets) {
+    // Any offset may be removed, also that of an endpoint which is no longer read.
+    if (offsets.values().stream().anyMatch(Objects::nonNull)) {
+      Source source = source(complete(given));
+      offsets.forEach(
+          (partition, offset) -> {
+            if (offset != null) {
+              check(source, partition, offset);
+            }
+          });
+    }
+    return true;
   }
 
   @Override
@@ -51,9 +100,28 @@ public abstract class ReadingConnector extends SourceConnector {
 
   @Override
   public final List<Map<String, String>> taskConfigs(int maxTasks) {
-    return TaskId.configs(properties, Math.min(maxTasks, source(properties).readerCount()));
+    return TaskId.configs(properties, Math.min(maxTasks, source(properties).partitions().size()));
   }
 
   @Override
   public final void stop() {}
+
+  private static void check(Source source, @Nullable Map<String, ?> given, Map<String, ?> offset) {
+    Map<String, String> partition =
+        source.partitions().stream()
+            .filter(known -> known.equals(given))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new ConnectException(
+                        "This connector has no partition "
+                            + given
+                            + "; one that it has is "
+                            + source.partitions().get(0)));
+    try {
+      source.checkPosition(partition, Checkpoint.of(offset).position());
+    } catch (IllegalArgumentException | DateTimeException e) {
+      throw new ConnectException("Refused for " + partition + ": " + e.getMessage());
+    }
+  }
 }

@@ -2,8 +2,11 @@ package io.millrace.source.task;
 
 import io.millrace.common.value.Numbers;
 import java.time.Instant;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
 
 /**
@@ -11,42 +14,78 @@ import java.util.function.Function;
  * waits for a run cannot miss it.
  *
  * @param id the {@code run.id} under which the run began
+ * @param rejected how many records went to the errors topic
  * @param partitions how many source partitions the connector has, each with a marker of its own
+ * @param message what went wrong, if anything did
  */
-public record RunEnd(String id, String outcome, long records, long partitions, Instant ended) {
-  public static final String COMPLETE = "complete";
-
+public record RunEnd(
+    String id,
+    Outcome outcome,
+    long records,
+    long rejected,
+    long partitions,
+    Instant ended,
+    String message) {
   private static final String ID = "run.id";
   private static final String OUTCOME = "run.outcome";
   private static final String RECORDS = "run.records";
+  private static final String REJECTED = "run.rejected";
   private static final String PARTITIONS = "run.partitions";
   private static final String ENDED = "run.ended";
+  private static final String MESSAGE = "run.message";
+
+  /** How a run ended, from best to worst. */
+  public enum Outcome {
+    COMPLETE,
+    /** It stopped at the setting {@code limit}. */
+    LIMITED,
+    /** It could not prove that it had everything, and a later run reads that part again. */
+    INCOMPLETE,
+    /** It passed over records that are out of reach. */
+    GAP,
+    FAILED;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
 
   public static Optional<RunEnd> in(Map<String, ?> offset) {
     if (offset.get(OUTCOME) == null) {
       return Optional.empty();
     }
-    Function<String, String> text = key -> String.valueOf(offset.get(key));
+    Function<String, String> text = key -> Objects.toString(offset.get(key), "");
     return Optional.of(
         new RunEnd(
             text.apply(ID),
-            text.apply(OUTCOME),
+            Outcome.valueOf(text.apply(OUTCOME).toUpperCase(Locale.ROOT)),
             Numbers.whole(text.apply(RECORDS)),
+            Numbers.whole(text.apply(REJECTED)),
             Numbers.whole(text.apply(PARTITIONS)),
-            Instant.parse(text.apply(ENDED))));
+            Instant.parse(text.apply(ENDED)),
+            text.apply(MESSAGE)));
   }
 
   Map<String, Object> fields() {
-    return Map.of(
-        ID,
-        id,
-        OUTCOME,
-        outcome,
-        RECORDS,
-        records,
-        PARTITIONS,
-        partitions,
-        ENDED,
-        ended.toString());
+    Map<String, Object> fields =
+        new TreeMap<>(
+            Map.of(
+                ID,
+                id,
+                OUTCOME,
+                outcome.toString(),
+                RECORDS,
+                records,
+                REJECTED,
+                rejected,
+                PARTITIONS,
+                partitions,
+                ENDED,
+                ended.toString()));
+    if (!message.isEmpty()) {
+      fields.put(MESSAGE, message);
+    }
+    return fields;
   }
 }

@@ -5,121 +5,208 @@ import io.millrace.common.value.Notices;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs one reader again and again, and turns its pages into records with offsets. */
-final class Runner implements Runnable {
+/** Runs one reader again and again, and gives each record an offset that is safe. */
+final class Runner implements Runnable, Reader.Pages {
   private static final Logger LOG = LoggerFactory.getLogger(Runner.class);
   private static final Duration PATIENCE_WITH_KAFKA = Duration.ofSeconds(30);
+  private static final int LONGEST_MESSAGE = 500;
 
   private final Reader reader;
   private final Source source;
+  private final Polling polling;
   private final Outbox outbox;
   private final TaskServices task;
-  private final Map<String, String> partition;
+  private final RecordMaker maker;
   private Checkpoint checkpoint;
-  private long recordsInRun;
+  private Catchup catchup;
+
+  private RunEnd.Outcome outcome = RunEnd.Outcome.COMPLETE;
+  private String message = "";
+  private long records;
+  private long rejected;
+  private boolean failing;
 
   Runner(Reader reader, Checkpoint stored, Source source, Outbox outbox, TaskServices task) {
     this.reader = reader;
-    this.partition = partition(reader);
     this.checkpoint = stored;
+    this.catchup = new Catchup(stored);
     this.source = source;
+    this.polling = source.polling();
     this.outbox = outbox;
     this.task = task;
-  }
-
-  /**
-   * Connect finds an offset by the JSON of its partition, and its REST API writes that from a plain
-   * HashMap. With the keys in any other order, it would show and reset nothing.
-   */
-  static Map<String, String> partition(Reader reader) {
-    Map<String, String> partition = new HashMap<>();
-    reader.partition().forEach(partition::put);
-    return partition;
+    this.maker = new RecordMaker(reader, polling, task);
   }
 
   @Override
   public void run() {
-    Polling polling = source.polling();
     try {
+      sleep(polling.firstWait(checkpoint, Instant.now()));
+      // A run that was broken off is finished under its old id: its first part is not fresh.
+      checkpoint = checkpoint.begin(checkpoint.pendingRun().orElse(polling.runId()));
       while (true) {
-        // A run that was broken off is finished under its old id: its first part is not fresh.
-        String runId = checkpoint.pendingRun().orElse(polling.runId());
-        runOnce(runId);
-        if (runId.equals(polling.runId())) {
-          Thread.sleep(polling.interval().toMillis());
-        }
+        read();
+        nextRun();
       }
     } catch (InterruptedException e) {
-      LOG.debug("{}: stopped reading {}", task.id(), partition);
+      LOG.debug("{}: stopped reading {}", task.id(), reader.partition());
     } catch (RuntimeException | Error e) {
       outbox.fail(task.redactor().failure(e));
     }
   }
 
-  private void runOnce(String runId) throws InterruptedException {
-    checkpoint = checkpoint.begin(runId);
-    recordsInRun = 0;
-    reader.read(checkpoint.position(), this::send);
-    RunEnd end =
-        new RunEnd(runId, RunEnd.COMPLETE, recordsInRun, source.readerCount(), Instant.now());
-    checkpoint = checkpoint.end(end);
-    sendHeartbeat(end);
-  }
-
-  private void send(Page page) throws InterruptedException {
+  @Override
+  public void accept(Page whole) throws InterruptedException {
+    Page page = catchup.rest(whole);
     List<Item> items = page.items();
     Receipt receipt = new Receipt(items.size(), page.whenDelivered());
-    List<SourceRecord> records = new ArrayList<>(items.size());
-    // Connect may commit half a page, so only its last record carries the page's position.
+    List<SourceRecord> ready = new ArrayList<>(items.size());
     Map<String, Object> offset = checkpoint.offset();
-    for (Item item : items) {
-      Position reached = records.size() == items.size() - 1 ? page.position() : item.position();
-      if (reached != null) {
-        offset = checkpoint.at(reached).offset();
+    for (int i = 0; i < items.size(); i++) {
+      if (polling.limit() > 0 && records + rejected == polling.limit()) {
+        outbox.put(ready, page.bytes());
+        ready = new ArrayList<>();
+        note(RunEnd.Outcome.LIMITED, "");
+        nextRun();
       }
-      records.add(new TrackedRecord(partition, offset, reader.topic(), item, null, receipt));
+      Item item = items.get(i);
+      // Connect may commit half a page, so only its last record carries the page's position.
+      Position reached = i == items.size() - 1 ? page.position() : item.position();
+      Checkpoint next =
+          polling.limit() > 0 ? checkpoint.withAhead(checkpoint.ahead().plus(item)) : checkpoint;
+      next = reached == null ? next : next.at(reached);
+      offset = reached == null && polling.limit() == 0 ? offset : next.offset();
+      try {
+        ready.add(count(maker.record(item, offset, receipt)));
+      } catch (ConnectException e) {
+        // The checkpoint already counts on those before it.
+        outbox.put(ready, page.bytes());
+        throw e;
+      }
+      checkpoint = next;
     }
     checkpoint = checkpoint.at(page.position());
-    recordsInRun += items.size();
+    outbox.put(ready, page.bytes());
     if (items.isEmpty()) {
       page.whenDelivered().run();
-    } else {
-      outbox.put(records, page.bytes());
     }
+  }
+
+  @Override
+  public void gap(String what) throws InterruptedException {
+    if (!polling.reportsGaps()) {
+      throw new ConnectException(what + "; " + Polling.ON_GAP + "=report would go on without them");
+    }
+    LOG.warn("{}: a gap in {}: {}", task.id(), reader.partition(), task.redactor().redact(what));
+    note(RunEnd.Outcome.GAP, what);
+    if (polling.errorsTopic().isPresent()) {
+      outbox.put(
+          List.of(
+              maker.error(
+                  Item.of(null, null), what, checkpoint.offset(), new Receipt(1, () -> {}))),
+          0);
+    }
+  }
+
+  @Override
+  public void unsettled(String what) {
+    LOG.warn("{}: {}: {}", task.id(), reader.partition(), task.redactor().redact(what));
+    note(RunEnd.Outcome.INCOMPLETE, what);
+  }
+
+  private void read() throws InterruptedException {
+    Checkpoint safe = checkpoint;
+    try {
+      catchup = new Catchup(safe);
+      reader.read(safe.position(), this);
+      catchup.end();
+      checkpoint = checkpoint.withAhead(Tally.NONE);
+    } catch (Rewind e) {
+      checkpoint = safe.withAhead(Tally.NONE);
+      read();
+    } catch (RuntimeException e) {
+      if (!source.isolatesFailures() || Thread.currentThread().isInterrupted()) {
+        throw e;
+      }
+      LOG.error(
+          "{}: {} failed, and is tried again at its next run: {}",
+          task.id(),
+          reader.partition(),
+          task.redactor().describe(e));
+      note(RunEnd.Outcome.FAILED, task.redactor().describe(e));
+    }
+  }
+
+  private TrackedRecord count(TrackedRecord record) {
+    if (Notices.isNotice(record)) {
+      rejected++;
+    } else {
+      records++;
+    }
+    return record;
+  }
+
+  /** The worst that happened is the run's outcome. */
+  private void note(RunEnd.Outcome happened, String what) {
+    if (happened.compareTo(outcome) > 0) {
+      String safe = task.redactor().redact(what);
+      outcome = happened;
+      message = safe.substring(0, Math.min(safe.length(), LONGEST_MESSAGE));
+    }
+  }
+
+  /** Ends this run, waits until the next is due, and begins that. */
+  private void nextRun() throws InterruptedException {
+    RunEnd end =
+        new RunEnd(
+            checkpoint.pendingRun().orElseThrow(),
+            outcome,
+            records,
+            rejected,
+            source.partitions().size(),
+            Instant.now(),
+            message);
+    if (failing != (outcome == RunEnd.Outcome.FAILED)) {
+      failing = !failing;
+      task.metrics().addFailing(failing ? 1 : -1);
+    }
+    checkpoint = checkpoint.end(end);
+    sendHeartbeat(end);
+    if (end.id().equals(polling.runId())) {
+      sleep(polling.nextWait(Instant.now()));
+    }
+    checkpoint = checkpoint.begin(polling.runId());
+    outcome = RunEnd.Outcome.COMPLETE;
+    message = "";
+    records = 0;
+    rejected = 0;
   }
 
   // An offset is stored only with a record, and a run may have had none.
   private void sendHeartbeat(RunEnd end) throws InterruptedException {
-    String topic = source.polling().heartbeatTopic();
-    Map<String, Object> value = new TreeMap<>(end.fields());
-    value.put("partition", partition);
     Receipt receipt = new Receipt(1, () -> {});
-    outbox.put(
-        List.of(
-            new TrackedRecord(
-                partition,
-                checkpoint.offset(),
-                topic,
-                Item.of(task.id().connector(), value),
-                Notices.heartbeat(),
-                receipt)),
-        0);
+    outbox.put(List.of(maker.heartbeat(end, checkpoint.offset(), receipt)), 0);
     if (!receipt.awaitSettled(PATIENCE_WITH_KAFKA)) {
       // Connect's producer waits for a missing topic without end, and tells the task nothing.
       LOG.warn(
           "{}: Kafka has not yet taken the end of a run. Unless the task is paused, check that the topics {} and {} (heartbeat.topic) exist, or set topic.creation.default.*",
           task.id(),
-          reader.topic(),
-          topic);
+          reader.destination().topic(),
+          polling.heartbeatTopic());
       receipt.awaitSettled(Duration.ofMillis(Long.MAX_VALUE));
+    }
+  }
+
+  // One millisecond more, or a run could start and end just before its time, and be due again.
+  private static void sleep(Duration wait) throws InterruptedException {
+    if (!wait.isNegative() && !wait.isZero()) {
+      Thread.sleep(wait.toMillis(), 999_999);
     }
   }
 }

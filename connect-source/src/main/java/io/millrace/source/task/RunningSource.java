@@ -31,7 +31,7 @@ final class RunningSource implements AutoCloseable {
     try {
       readers.addAll(source.open(task));
       Map<Map<String, String>, Map<String, Object>> stored =
-          offsets.offsets(readers.stream().map(Runner::partition).toList());
+          offsets.offsets(readers.stream().map(RecordMaker::partition).toList());
       for (Reader reader : readers) {
         threads.add(
             task.id()

@@ -3,6 +3,8 @@ package io.millrace.source.task;
 import io.millrace.common.secret.Redactor;
 import io.millrace.common.task.TaskServices;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** One connector's checked settings. Making one connects to nothing. */
 public interface Source {
@@ -10,9 +12,22 @@ public interface Source {
 
   Redactor redactor();
 
-  /** How many readers all the tasks have together. */
-  int readerCount();
+  /** The source partitions of all tasks together; each has one reader. */
+  List<Map<String, String>> partitions();
 
   /** The readers that fall to one task. */
   List<Reader> open(TaskServices task);
+
+  /**
+   * Throws {@link IllegalArgumentException} for a position that this partition's reader refuses.
+   */
+  void checkPosition(Map<String, String> partition, Position position);
+
+  /** Why records cannot be delivered exactly once; empty where each has an exact position. */
+  Optional<String> whyNotExactlyOnce();
+
+  /** Whether a reader that fails leaves the others running, and is tried again at its next run. */
+  default boolean isolatesFailures() {
+    return false;
+  }
 }

@@ -62,7 +62,8 @@ class PagingTest extends ApiFixture {
             .header("Link", "</api/v2/items?page=3&f=a,b>; rel=next"),
         items("", 3).header("Link", "<?page=4&q=a%20b>; title=\"x\"; rel=\"next last\""),
         items("", 4));
-    startOnce("{path: /items, query: {n: 5}, records: .items, id: .id, paging: {type: link}}");
+    startOnce(
+        "{path: /items, query: {n: 5}, records: .items, id: .id, paging: {type: link, stable: true}}");
 
     assertThat(worker.runKeys()).containsExactly("1", "2", "3", "4");
     assertThat(requested())
@@ -88,7 +89,7 @@ class PagingTest extends ApiFixture {
     api.answerInTurn(items("", 1, 2));
     startOnce(paged("{type: page}"));
 
-    assertThatThrownBy(worker::run).hasMessageContaining("the same records on two pages");
+    assertThatThrownBy(worker::run).hasMessageContaining("the same records on page after page");
   }
 
   @Test
@@ -118,7 +119,8 @@ class PagingTest extends ApiFixture {
     api.answer(
         request -> request.query("at") == null ? items("", 1, 2) : Response.status(400, "expired"));
     worker.store(
-        Map.of("adapter", "shop", "endpoint", "items"), Map.of("version", 1L, "page", "\"dead\""));
+        Map.of("adapter", "shop", "endpoint", "items"),
+        Map.of("version", 1L, "page", "{\"page\":\"dead\"}"));
     startOnce(BY_TOKEN);
 
     assertThat(worker.runKeys()).containsExactly("1", "2");
@@ -150,9 +152,10 @@ class PagingTest extends ApiFixture {
     assertThat(request.body()).isEqualTo("{\"q\":\"a/b?c#d&e=f+\\\"g\\\"\",\"n\":5}");
   }
 
+  // Pages that can shift are the business of SweepsTest.
   private static String paged(String paging) {
     return "{path: /items, query: {at: '{{ $page }}'}, records: '.items[]', id: .id, paging: "
-        + paging
+        + paging.replace("}", ", stable: true}")
         + "}";
   }
 }

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import io.millrace.common.http.Reply;
 import io.millrace.testing.FakeApi.Response;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -139,13 +138,13 @@ class RepliesTest extends ApiFixture {
   void aReplyPastALimitIsRefused() throws IOException {
     ByteArrayOutputStream packed = new ByteArrayOutputStream();
     try (OutputStream gzip = new GZIPOutputStream(packed)) {
-      gzip.write(new byte[Reply.MAX_BYTES + 1]);
+      gzip.write(new byte[(32 << 20) + 1]);
     }
     api.answerInTurn(
         Response.bytes(200, packed.toByteArray()).header("Content-Encoding", "gzip"),
         Response.json("[".repeat(201)));
 
-    startOnce(LIST);
+    startOnce(LIST.replace(".items[]", ".items // [] | .[]"));
     assertThatThrownBy(worker::next).hasMessageContaining("size limit of 32 MiB");
     startOnce(LIST);
     assertThatThrownBy(worker::next).hasMessageContainingAll("limit", "depth");

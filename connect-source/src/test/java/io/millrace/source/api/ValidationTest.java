@@ -41,7 +41,11 @@ class ValidationTest extends ApiFixture {
         "topic | my topic | topic: 'my topic' is not a topic's name",
         "poll.interval.ms | -1 | poll.interval.ms",
         "start | 30d | start: needs an endpoint that has a cursor",
-        "fields | a | fields: needs an endpoint whose request uses $fields",
+        "schedule | 0 25 * * * | schedule: ",
+        "schedule | 0 2 * * * | poll.interval.ms: does not go with a schedule",
+        "filter | {field: a, op: like} | filter: line 1",
+        "account.a.auth.token | hunter2 | account.a.auth.token: accounts does not list 'a'",
+        "exactly.once.support | required | exactly.once.support: items cannot be read exactly once",
         "auth.token | hunter2 | auth.token: is set, but the manifest has no auth",
         "auth.token | ${env:TOKEN} | auth.token: the config provider 'env' gave no value",
         "adapter | hubspot | adapter: set either this",
@@ -74,6 +78,9 @@ class ValidationTest extends ApiFixture {
         "cursor: {field: .at, format: iso8061} | did you mean 'iso8601'?",
         "cursor: {field: .at, format: 'yyyy-mm-dd'} | nor a date pattern that reads what it writes",
         "cursor: {field: .at, lookback: 5} | cursor.lookback (line 6): '5' is not a duration",
+        "parent: items | the parents go in a circle",
+        "changes: {path: /events, records: .a} | changes (line 6): needs a cursor",
+        "cursor: {field: .at, tiebreak: .id} | the request never uses $from",
         "body: {a: 1} | a GET has no body"
       })
   void aManifestErrorNamesItsPlace(String addition, String expected) {

@@ -12,11 +12,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigDef;
-import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.apache.kafka.connect.source.SourceTask;
 import org.junit.jupiter.api.AutoClose;
@@ -43,7 +43,7 @@ class ReadingTaskTest {
 
   @Test
   void aRecordMayCarryAnExactPosition() throws InterruptedException {
-    Item exact = new Item(SchemaAndValue.NULL, SchemaAndValue.NULL, at("0.5"));
+    Item exact = Item.of("a", 1).at(at("0.5"));
     start(
         Map.of(),
         (from, pages) ->
@@ -181,8 +181,16 @@ class ReadingTaskTest {
     }
 
     @Override
-    public int readerCount() {
-      return 1;
+    public List<Map<String, String>> partitions() {
+      return List.of(PARTITION);
+    }
+
+    @Override
+    public void checkPosition(Map<String, String> partition, Position position) {}
+
+    @Override
+    public Optional<String> whyNotExactlyOnce() {
+      return Optional.empty();
     }
 
     @Override
@@ -196,8 +204,8 @@ class ReadingTaskTest {
     }
 
     @Override
-    public String topic() {
-      return "numbers";
+    public Destination destination() {
+      return new Destination("numbers", Map.of(), Optional.empty());
     }
 
     @Override

@@ -1,7 +1,7 @@
 package io.millrace.transform.mapping;
 
 import io.millrace.common.config.Node;
-import io.millrace.transform.schema.Shape;
+import io.millrace.common.schema.Shape;
 import java.util.Collections;
 import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;

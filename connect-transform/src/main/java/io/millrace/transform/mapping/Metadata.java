@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.millrace.common.value.FieldPath;
 import io.millrace.common.value.Values;
-import io.millrace.transform.schema.Schemas;
-import io.millrace.transform.schema.Shape;
+import io.millrace.common.schema.Schemas;
+import io.millrace.common.schema.Shape;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Locale;

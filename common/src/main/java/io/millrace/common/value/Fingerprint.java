@@ -1,0 +1,46 @@
+package io.millrace.common.value;
+
+import com.dynatrace.hash4j.hashing.HashStream64;
+import com.dynatrace.hash4j.hashing.Hashing;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** 64 bits that stand for a plain value's content. Offsets store them, so they must not change. */
+public final class Fingerprint {
+  private Fingerprint() {}
+
+  public static long of(@Nullable Object value) {
+    HashStream64 hash = Hashing.komihash5_0().hashStream();
+    add(hash, value);
+    return hash.getAsLong();
+  }
+
+  /** One fingerprint for two, in this order. */
+  public static long of(long first, long second) {
+    return Hashing.komihash5_0().hashLongLongToLong(first, second);
+  }
+
+  private static void add(HashStream64 hash, @Nullable Object value) {
+    if (value instanceof String text) {
+      hash.putChar('"').putString(text);
+    } else if (value instanceof Long number) {
+      hash.putChar('1').putLong(number);
+    } else if (value instanceof Double number) {
+      hash.putChar('.').putDouble(number);
+    } else if (value instanceof Map<?, ?> fields) {
+      // A sum, since some servers list an object's keys in another order each time.
+      long sum = 0;
+      for (Map.Entry<?, ?> field : fields.entrySet()) {
+        sum += of(of(field.getKey()), of(field.getValue()));
+      }
+      hash.putChar('{').putLong(sum);
+    } else if (value instanceof List<?> items) {
+      hash.putChar('[').putInt(items.size());
+      items.forEach(item -> add(hash, item));
+    } else {
+      hash.putChar('?')
+          .putString(value instanceof byte[] ? Values.text(value) : String.valueOf(value));
+    }
+  }
+}

@@ -1,0 +1,72 @@
+package io.millrace.source.api;
+
+import io.millrace.common.adapter.Adapter;
+import io.millrace.common.adapter.Api;
+import io.millrace.common.adapter.Exchange;
+import io.millrace.common.adapter.Lookup;
+import io.millrace.common.adapter.RequestTemplate;
+import io.millrace.common.expression.Variables;
+import io.millrace.common.format.Layout;
+import io.millrace.common.http.Reply;
+import io.millrace.common.value.JsonWriter;
+import io.millrace.common.value.Values;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import okhttp3.HttpUrl;
+import okhttp3.MediaType;
+import okhttp3.Request;
+import okhttp3.RequestBody;
+import org.apache.kafka.connect.errors.ConnectException;
+
+/** Builds and sends the requests of one feed. */
+record Requests(Api api, Transport transport) {
+  Request render(Exchange exchange, Variables variables) {
+    return exchange.request().render(api.home(exchange.request()), variables);
+  }
+
+  Reply send(Exchange exchange, Variables variables) throws InterruptedException {
+    return transport.send(exchange, Layout.JSON_DOCUMENT, render(exchange, variables));
+  }
+
+  /** Every value that a lookup selects; a list counts as its items. */
+  List<Object> lookUp(Lookup lookup, Variables variables) throws InterruptedException {
+    Reply reply = send(lookup.exchange(), variables);
+    List<Object> values = new ArrayList<>();
+    for (Object value : lookup.select().all(reply.json(), reply.describe(variables))) {
+      (value instanceof List<?> list ? list.stream() : Stream.ofNullable(value))
+          .filter(Objects::nonNull)
+          .forEach(values::add);
+    }
+    if (values.isEmpty()) {
+      throw new ConnectException(
+          "`" + lookup.select() + "` finds nothing in the reply from " + reply.url().encodedPath());
+    }
+    return values;
+  }
+
+  /** The client that a Java adapter is handed. {@code seen} is told of each reply. */
+  Adapter.Client client(
+      Exchange exchange, Layout layout, Variables variables, Consumer<Reply> seen) {
+    return (method, path, query, body) -> {
+      Request base = render(exchange, variables);
+      HttpUrl.Builder url = base.url().newBuilder();
+      path.forEach(segment -> url.addEncodedPathSegment(RequestTemplate.segment(segment)));
+      query.forEach(
+          (name, value) ->
+              (value instanceof List<?> list ? list.stream() : Stream.ofNullable(value))
+                  .forEach(item -> url.addQueryParameter(name, Values.text(item))));
+      RequestBody content =
+          body != null
+              ? RequestBody.create(JsonWriter.text(body), MediaType.get("application/json"))
+              : method.equals("GET") ? null : RequestBody.EMPTY;
+      Reply reply =
+          transport.send(
+              exchange, layout, base.newBuilder().url(url.build()).method(method, content).build());
+      seen.accept(reply);
+      return reply.json();
+    };
+  }
+}

@@ -1,0 +1,43 @@
+package io.millrace.source.api.sweep;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.millrace.common.adapter.Paging;
+import io.millrace.common.adapter.Read;
+import io.millrace.common.value.JsonReader;
+import io.millrace.common.value.JsonWriter;
+import java.io.IOException;
+import java.time.Clock;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the ways of reading one list work with.
+ *
+ * @param isStorable whether a page's token or link may stand in an offset
+ */
+public record Tools(
+    Read read, Lister lister, Ahead ahead, Clock clock, Predicate<String> isStorable) {
+  private static final int LONGEST_STORED = 2048;
+
+  Paging paging() {
+    return read.paging();
+  }
+
+  /** An API may echo a key in its links. Starting at the first page again is always safe. */
+  @Nullable Pointer storable(@Nullable Pointer pointer) {
+    if (pointer == null) {
+      return null;
+    }
+    String text = JsonWriter.text(pointer.stored());
+    return text.length() <= LONGEST_STORED && isStorable.test(text) ? pointer : null;
+  }
+
+  static @Nullable Object parseJson(String text) {
+    try {
+      return JsonReader.DECIMALS.read(text.getBytes(UTF_8));
+    } catch (IOException e) {
+      throw new IllegalArgumentException("it is not JSON", e);
+    }
+  }
+}
