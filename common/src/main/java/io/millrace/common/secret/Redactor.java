@@ -1,59 +1,106 @@
 package io.millrace.common.secret;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
-import java.util.Base64;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
-import java.util.Comparator;
-import java.util.HexFormat;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.kafka.connect.errors.ConnectException;
 
-/** Removes known secrets from text: plain, percent-encoded, JSON-escaped or in Base64. */
+/**
+ * Removes known secrets from text, in any encoding, and whatever has the shape of a well-known
+ * token. Its cost follows the length of the text, not the number of secrets. Safe to share between
+ * threads.
+ */
 public final class Redactor {
-  public static final Redactor NONE = new Redactor(List.of());
+  /** Knows only the shapes, and learns nothing. */
+  public static final Redactor NONE = new Redactor();
 
   private static final String MASK = "[redacted]";
+  private static final Pattern TOKEN_SHAPES =
+      Pattern.compile(
+          String.join(
+              "|",
+              "gh[pousr]_[A-Za-z0-9]{20,}",
+              "github_pat_\\w{20,}",
+              "[sr]k_(?:live|test)_[A-Za-z0-9]{10,}",
+              "whsec_[A-Za-z0-9+/]{10,}",
+              // A JWT is tried once a word, or a long word would take quadratic time.
+              "(?:(?<![\\w-])|(?<=%\\p{XDigit}{2}))eyJ[\\w-]{5,}+(?:\\.[\\w-]*+){2,4}"));
+  // Far more than the tokens of one login that a request or a reply can still hold.
+  private static final int REMEMBERED = 32;
 
-  private final List<Pattern> patterns;
+  // A spelling stands in its list once for each holder, so that one may forget it and not another.
+  private final Map<String, List<Spelling>> byAnchor = new ConcurrentHashMap<>();
 
-  private Redactor(List<Pattern> patterns) {
-    this.patterns = patterns;
-  }
+  private Redactor() {}
 
   public static Redactor of(Collection<String> secrets) {
-    return new Redactor(
-        secrets.stream()
-            .filter(secret -> !secret.isBlank())
-            .flatMap(
-                secret ->
-                    Stream.of(
-                        secret,
-                        Base64.getEncoder()
-                            .withoutPadding()
-                            .encodeToString(secret.getBytes(UTF_8))))
-            .distinct()
-            // Longest first, so that a secret inside another does not leave the rest of it
-            // standing.
-            .sorted(Comparator.comparingInt(String::length).reversed())
-            .map(Redactor::anySpelling)
-            .toList());
+    Redactor redactor = new Redactor();
+    secrets.stream().flatMap(secret -> Spelling.allOf(secret).stream()).forEach(redactor::add);
+    return redactor;
+  }
+
+  /** One redactor for all that these know now. */
+  public static Redactor all(List<Redactor> parts) {
+    Redactor redactor = new Redactor();
+    parts.stream()
+        .flatMap(part -> part.byAnchor.values().stream())
+        .flatMap(List::stream)
+        .distinct()
+        .forEach(redactor::add);
+    return redactor;
+  }
+
+  /** Takes the secrets that one login obtains at run time. Its newest push out its oldest. */
+  public Consumer<String> learner() {
+    if (this == NONE) {
+      throw new IllegalStateException("Redactor.NONE is shared, and cannot learn secrets");
+    }
+    Set<String> learned = new LinkedHashSet<>();
+    return secret -> {
+      synchronized (learned) {
+        if (!learned.remove(secret)) {
+          Spelling.allOf(secret).forEach(this::add);
+        }
+        learned.add(secret);
+        if (learned.size() > REMEMBERED) {
+          String oldest = learned.iterator().next();
+          learned.remove(oldest);
+          Spelling.allOf(oldest).forEach(this::remove);
+        }
+      }
+    };
   }
 
   public String redact(String text) {
-    String clean = text;
-    for (Pattern pattern : patterns) {
-      clean = pattern.matcher(clean).replaceAll(MASK);
+    // All are sought in the same text, so that two which overlap leave no part standing.
+    BitSet hidden = new BitSet();
+    Stream.concat(matchers(text), Stream.of(TOKEN_SHAPES.matcher(text)))
+        .flatMap(Matcher::results)
+        .forEach(match -> hidden.set(match.start(), match.end()));
+    StringBuilder clean = new StringBuilder();
+    int at = 0;
+    for (int start = hidden.nextSetBit(0); start >= 0; start = hidden.nextSetBit(at)) {
+      clean.append(text, at, start).append(MASK);
+      at = hidden.nextClearBit(start);
     }
-    return clean;
+    return clean.append(text, at, text.length()).toString();
   }
 
+  /** Whether the text holds a known secret. A mere shape is none: a page token can be a JWT. */
   public boolean reveals(String text) {
-    return patterns.stream().anyMatch(pattern -> pattern.matcher(text).find());
+    return matchers(text).anyMatch(Matcher::find);
   }
 
   /** A failure that is safe to show: the same story and stack, without the secrets. */
@@ -75,20 +122,36 @@ public final class Redactor {
     return redact(story.toString());
   }
 
-  // Servers differ in which characters they escape, so each may be spelled in any way.
-  private static Pattern anySpelling(String secret) {
-    return Pattern.compile(secret.codePoints().mapToObj(Redactor::spellings).collect(joining()));
+  private Stream<Matcher> matchers(String text) {
+    if (byAnchor.isEmpty()) {
+      return Stream.empty();
+    }
+    Set<Spelling> candidates = new HashSet<>(byAnchor.getOrDefault("", List.of()));
+    int run = 0;
+    for (int end = 1; end <= text.length(); end++) {
+      run = Spelling.isNeverEscaped(text.charAt(end - 1)) ? run + 1 : 0;
+      if (run >= Spelling.ANCHOR_LENGTH) {
+        String anchor = text.substring(end - Spelling.ANCHOR_LENGTH, end);
+        candidates.addAll(byAnchor.getOrDefault(anchor, List.of()));
+      }
+    }
+    return candidates.stream().map(spelling -> spelling.matcher(text));
   }
 
-  private static String spellings(int codePoint) {
-    String plain = Character.toString(codePoint);
-    if (codePoint < 128 && Character.isLetterOrDigit(codePoint)) {
-      return plain;
-    }
-    String percent = HexFormat.of().withPrefix("%(?:25)?").formatHex(plain.getBytes(UTF_8));
-    String unicode =
-        plain.chars().mapToObj(unit -> String.format("\\\\u%04x", unit)).collect(joining());
-    String space = codePoint == ' ' ? "|\\+" : "";
-    return "(?:(?i:" + percent + "|" + unicode + ")|\\\\?" + Pattern.quote(plain) + space + ")";
+  private void add(Spelling spelling) {
+    byAnchor.merge(
+        spelling.anchor(),
+        List.of(spelling),
+        (known, added) -> Stream.concat(known.stream(), added.stream()).toList());
+  }
+
+  private void remove(Spelling spelling) {
+    byAnchor.computeIfPresent(
+        spelling.anchor(),
+        (anchor, known) -> {
+          List<Spelling> rest = new ArrayList<>(known);
+          rest.remove(spelling);
+          return rest.isEmpty() ? null : rest;
+        });
   }
 }

@@ -1,9 +1,13 @@
 package io.millrace.common.secret;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.util.Base64;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -19,7 +23,9 @@ class RedactorTest {
         "a%2bb/c%20d%22%c3%a9",
         "a%252Bb/c%2520d%2522é",
         "a+b\\/c d\\\"\\u00e9",
-        "YStiL2MgZCLDqQ"
+        "YStiL2MgZCLDqQ",
+        "a&#43;b&#x2F;c d&quot;&#233;",
+        "612b622f63206422c3a9"
       })
   void hidesEverySpelling(String spelling) {
     assertThat(redactor.redact("key=" + spelling + "&page=2")).isEqualTo("key=[redacted]&page=2");
@@ -31,5 +37,53 @@ class RedactorTest {
         redactor.failure(new IllegalStateException("outer", new IOException("inner a+b/c d\"é")));
 
     assertThat(failure).hasMessage("outer: inner [redacted]").hasNoCause();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"a:", "an:", "ann:"})
+  void findsASecretInsideLongerBase64(String before) {
+    String encoded =
+        Base64.getEncoder().encodeToString((before + "correct-horse-battery!").getBytes(UTF_8));
+
+    assertThat(Redactor.of(List.of("correct-horse-battery")).reveals(encoded)).isTrue();
+  }
+
+  @Test
+  void secretsThatOverlapLeaveNothing() {
+    assertThat(Redactor.of(List.of("abcdef", "defghi", "#!")).redact("<abcdefghi> <#!>"))
+        .isEqualTo("<[redacted]> <[redacted]>");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"ghp_", "github_pat_11_", "sk_live_", "rk_test_", "whsec_", "eyJhbGci.eyJzdWIi."})
+  void aWellKnownShapeIsRedactedButRevealsNothing(String start) {
+    String text = "Bearer%20" + start + "x7".repeat(18) + " is wrong";
+
+    assertThat(redactor.redact(text)).isEqualTo("Bearer%20[redacted] is wrong");
+    assertThat(redactor.reveals(text)).isFalse();
+  }
+
+  @Test
+  void knowsTheSecretsOfEveryAccount() {
+    Redactor all =
+        Redactor.all(
+            IntStream.range(1000, 2000)
+                .mapToObj(i -> Redactor.of(List.of("key-" + i + "-x")))
+                .toList());
+
+    assertThat(all.redact("key-1000-x key%2D1999-x key-2000-x"))
+        .isEqualTo("[redacted] [redacted] key-2000-x");
+  }
+
+  @Test
+  void aLoginForgetsOnlyItsOwnOldTokens() {
+    Consumer<String> busy = redactor.learner();
+    redactor.learner().accept("token-1-x");
+
+    IntStream.range(0, 100).forEach(i -> busy.accept("token-" + i + "-x"));
+
+    assertThat(redactor.redact("token-0-x token-1-x token-99-x"))
+        .isEqualTo("token-0-x [redacted] [redacted]");
   }
 }

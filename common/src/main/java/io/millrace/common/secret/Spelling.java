@@ -1,0 +1,119 @@
+package io.millrace.common.secret;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** One form of a secret, which matches however each of its characters is escaped. */
+final class Spelling {
+  static final int ANCHOR_LENGTH = 4;
+
+  private static final Map<Integer, String> NAMED_ESCAPES =
+      Map.of(
+          (int) ' ', "\\+",
+          (int) '\n', "\\\\n",
+          (int) '\r', "\\\\r",
+          (int) '\t', "\\\\t",
+          (int) '&', "&amp;",
+          (int) '<', "&lt;",
+          (int) '>', "&gt;",
+          (int) '"', "&quot;",
+          (int) '\'', "&apos;");
+  // A shorter piece of an encoded secret would also be found in innocent text.
+  private static final int SHORTEST_ENCODED = 8;
+
+  private final String text;
+  private volatile @Nullable Pattern pattern;
+
+  private Spelling(String text) {
+    this.text = text;
+  }
+
+  /** The secret as it is, in hexadecimal, and in Base64 alone or inside longer data. */
+  static List<Spelling> allOf(String secret) {
+    if (secret.isBlank()) {
+      return List.of();
+    }
+    byte[] bytes = secret.getBytes(UTF_8);
+    Set<String> forms = new HashSet<>();
+    forms.add(HexFormat.of().formatHex(bytes));
+    forms.add(HexFormat.of().withUpperCase().formatHex(bytes));
+    for (Base64.Encoder encoder : List.of(Base64.getEncoder(), Base64.getUrlEncoder())) {
+      // Base64 works in groups of three bytes, and the secret may begin anywhere in a group.
+      for (int skipped = 0; skipped < Math.min(3, bytes.length); skipped++) {
+        int end = bytes.length - (bytes.length - skipped) % 3;
+        forms.add(encoder.encodeToString(Arrays.copyOfRange(bytes, skipped, end)));
+      }
+    }
+    forms.removeIf(form -> form.length() < SHORTEST_ENCODED);
+    forms.add(secret);
+    forms.add(Base64.getEncoder().withoutPadding().encodeToString(bytes));
+    forms.add(Base64.getUrlEncoder().withoutPadding().encodeToString(bytes));
+    return forms.stream().map(Spelling::new).toList();
+  }
+
+  static boolean isNeverEscaped(int character) {
+    return character < 128 && Character.isLetterOrDigit(character);
+  }
+
+  /**
+   * A few characters that every match holds as they are; empty where there are none. They come from
+   * the end, as the tokens of one API begin alike.
+   */
+  String anchor() {
+    int run = 0;
+    for (int i = text.length() - 1; i >= 0; i--) {
+      run = isNeverEscaped(text.charAt(i)) ? run + 1 : 0;
+      if (run == ANCHOR_LENGTH) {
+        return text.substring(i, i + ANCHOR_LENGTH);
+      }
+    }
+    return "";
+  }
+
+  Matcher matcher(String subject) {
+    Pattern compiled = pattern;
+    if (compiled == null) {
+      compiled = Pattern.compile(text.codePoints().mapToObj(Spelling::escapes).collect(joining()));
+      pattern = compiled;
+    }
+    return compiled.matcher(subject);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Spelling spelling && text.equals(spelling.text);
+  }
+
+  @Override
+  public int hashCode() {
+    return text.hashCode();
+  }
+
+  // Servers differ in which characters they escape, so each may be spelled in any way.
+  private static String escapes(int codePoint) {
+    String plain = Character.toString(codePoint);
+    if (isNeverEscaped(codePoint)) {
+      return plain;
+    }
+    StringJoiner escapes = new StringJoiner("|", "(?:(?i:", ")|\\\\?" + Pattern.quote(plain) + ")");
+    escapes.add(HexFormat.of().withPrefix("%(?:25)?").formatHex(plain.getBytes(UTF_8)));
+    escapes.add(
+        plain.chars().mapToObj(unit -> String.format("\\\\u%04x", unit)).collect(joining()));
+    escapes.add("&#0*" + codePoint + ";|&#x0*" + Integer.toHexString(codePoint) + ";");
+    Optional.ofNullable(NAMED_ESCAPES.get(codePoint)).ifPresent(escapes::add);
+    return escapes.toString();
+  }
+}
