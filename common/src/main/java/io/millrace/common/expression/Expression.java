@@ -3,7 +3,9 @@ package io.millrace.common.expression;
 import static java.util.Objects.requireNonNullElse;
 
 import io.millrace.common.config.Suggestions;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -20,11 +22,18 @@ public final class Expression {
   private static final Pattern PLAIN_STRING = Pattern.compile("\"(?:[^\"\\\\]++|\\\\[^(])*+\"");
   private static final Pattern BINDS_VARIABLES = Pattern.compile("\\b(as|def|label)\\b");
 
+  // A plain path looks at each part of its input at most once, and so needs no meter.
+  private static final Pattern PLAIN_PATH =
+      Pattern.compile("(?:\\$\\w++)?(?:\\.(?!\\.)\\w*+|\\[\\d*+]|\\[\"[^\"\\\\]*+\"]|\\?)*+");
+
   private final String source;
   private final JsonQuery query;
   private final Set<String> variables;
+  private final @Nullable Duration timeLimit;
 
-  private Expression(String source, JsonQuery query, Set<String> variables) {
+  private Expression(
+      String source, JsonQuery query, Set<String> variables, @Nullable Duration timeLimit) {
+    this.timeLimit = timeLimit;
     this.source = source;
     this.query = query;
     this.variables = variables;
@@ -32,6 +41,10 @@ public final class Expression {
 
   /** Compiles jq that may use the {@code known} variables, named without their {@code $}. */
   public static Expression compile(String source, Set<String> known) {
+    return compile(source, known, Meter.TIME_LIMIT);
+  }
+
+  static Expression compile(String source, Set<String> known, Duration timeLimit) {
     JsonQuery query;
     try {
       query = JsonQuery.compile(source, Versions.JQ_1_6);
@@ -53,7 +66,22 @@ public final class Expression {
             source, "unknown variable $" + name + "; " + Suggestions.hint(name, known));
       }
     }
-    return new Expression(source, query, used);
+    if (PLAIN_PATH.matcher(source).matches()) {
+      return new Expression(source, query, used, null);
+    }
+    checkFunctions(source, Program.meter(query));
+    return new Expression(source, query, used, timeLimit);
+  }
+
+  private static void checkFunctions(String source, Program program) {
+    Set<String> known = new HashSet<>(Variables.FUNCTIONS);
+    known.addAll(program.defined());
+    for (String function : program.called()) {
+      if (!known.contains(function)) {
+        throw new ExpressionException(
+            source, "unknown function " + function + "; " + Suggestions.hint(function, known));
+      }
+    }
   }
 
   public boolean uses(String variable) {
@@ -63,11 +91,18 @@ public final class Expression {
   /** Every value that the expression gives. */
   public List<@Nullable Object> all(@Nullable Object input, Variables variables) {
     List<@Nullable Object> results = new ArrayList<>(1);
+    if (timeLimit != null) {
+      Meter.current().start(timeLimit);
+    }
     try {
       query.apply(
           variables.scope(), JsonViews.wrap(input), node -> results.add(JsonViews.unwrap(node)));
     } catch (JsonQueryException e) {
       throw new ExpressionException(source, String.valueOf(e.getMessage()));
+    } catch (LimitException e) {
+      throw new LimitException("`" + source + "` " + e.getMessage());
+    } catch (StackOverflowError e) {
+      throw new LimitException("`" + source + "` recurses too deeply, past the limit of the stack");
     }
     return results;
   }

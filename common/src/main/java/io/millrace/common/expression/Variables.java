@@ -1,5 +1,6 @@
 package io.millrace.common.expression;
 
+import java.util.Set;
 import java.util.function.Supplier;
 import net.thisptr.jackson.jq.BuiltinFunctionLoader;
 import net.thisptr.jackson.jq.Scope;
@@ -10,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 public final class Variables {
   /** jq's built-in functions alone. None of them reads the environment or a file. */
   public static final Variables NONE = new Variables(builtIns());
+
+  /** The built-in functions, each as {@code name/arity}. */
+  static final Set<String> FUNCTIONS = Set.copyOf(NONE.scope.getLocalFunctions().keySet());
 
   private final Scope scope;
 
@@ -37,6 +41,8 @@ public final class Variables {
   private static Scope builtIns() {
     Scope scope = Scope.newEmptyScope();
     BuiltinFunctionLoader.getInstance().loadFunctions(Versions.JQ_1_6, scope);
+    scope.getLocalFunctions().values().forEach(Program::meter);
+    TimedRegex.install(scope);
     return scope;
   }
 }

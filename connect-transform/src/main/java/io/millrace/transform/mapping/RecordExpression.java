@@ -36,12 +36,7 @@ public final class RecordExpression {
     for (Metadata part : used) {
       variables = variables.with(part.variable(), part.read(record));
     }
-    List<?> results;
-    try {
-      results = expression.all(Values.plain(schema, value), variables);
-    } catch (StackOverflowError e) {
-      throw new IllegalArgumentException("`" + expression + "` recurses too deeply", e);
-    }
+    List<?> results = expression.all(Values.plain(schema, value), variables);
     if (results.size() > 1) {
       throw new IllegalArgumentException(
           "`%s` gives %d values where one is needed; collect them with [ ]"
