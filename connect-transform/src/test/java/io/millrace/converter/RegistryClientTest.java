@@ -4,6 +4,7 @@ import static io.millrace.converter.AvroFixture.converterAt;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.millrace.common.storage.FileRoots;
 import io.millrace.testing.FakeApi;
 import io.millrace.testing.FakeApi.Response;
 import io.millrace.testing.MutualTls;
@@ -174,6 +175,7 @@ class RegistryClientTest {
   @Test
   void connectsWithAClientCertificate(@TempDir Path folder)
       throws IOException, GeneralSecurityException {
+    System.setProperty(FileRoots.PROPERTY, folder.toString());
     try (MutualTls server = new MutualTls(folder, "{\"id\":7}")) {
       Map<String, String> settings = server.storeSettings("schema.registry.");
       settings.put("schema.registry.url", server.url());
@@ -181,6 +183,8 @@ class RegistryClientTest {
       assertThat(write(JsonDifferentialTest.configured(new RegistryAvroConverter(), settings)))
           .asHexString()
           .isEqualTo("000000000702");
+    } finally {
+      System.clearProperty(FileRoots.PROPERTY);
     }
   }
 

@@ -2,6 +2,7 @@ package io.millrace.common.http;
 
 import io.millrace.common.config.SettingException;
 import io.millrace.common.secret.Redactor;
+import io.millrace.common.storage.FileRoots;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.util.HashMap;
@@ -47,7 +48,8 @@ public final class Tls {
 
   /**
    * Reads the settings that begin with {@code prefix + "ssl."}, as the user gave them. With none,
-   * the client stays as it is and trusts what the JVM trusts.
+   * the client stays as it is and trusts what the JVM trusts. A store in a file must lie under the
+   * {@link FileRoots}.
    *
    * @throws ConfigException if a store cannot be read; it quotes no secret
    */
@@ -68,6 +70,12 @@ public final class Tls {
         throw new SettingException(prefix + name, "is not supported");
       }
     }
+    given.forEach(
+        (name, value) -> {
+          if (name.endsWith(".location")) {
+            SettingException.blame(prefix + name, () -> FileRoots.check(value.toString().strip()));
+          }
+        });
     AbstractConfig config = new AbstractConfig(kafkas(), given, false);
     try (SslEngineFactory stores = new DefaultSslEngineFactory()) {
       stores.configure(config.values());

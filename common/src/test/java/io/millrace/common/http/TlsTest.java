@@ -3,6 +3,7 @@ package io.millrace.common.http;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.millrace.common.storage.FileRoots;
 import io.millrace.testing.MutualTls;
 import io.millrace.testing.Servers;
 import java.io.IOException;
@@ -14,6 +15,7 @@ import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.Response;
 import org.apache.kafka.common.config.ConfigException;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -25,6 +27,21 @@ class TlsTest {
   @BeforeAll
   static void start(@TempDir Path folder) throws IOException, GeneralSecurityException {
     server = new MutualTls(folder, "hello");
+    System.setProperty(FileRoots.PROPERTY, folder.toString());
+  }
+
+  @AfterAll
+  static void closeTheFolder() {
+    System.clearProperty(FileRoots.PROPERTY);
+  }
+
+  @Test
+  void readsNoStoreOutsideTheFileRoots(@TempDir Path elsewhere) {
+    Map<String, String> settings = server.storeSettings("");
+    settings.put("ssl.keystore.location", elsewhere.resolve("keys.p12").toString());
+
+    assertThatThrownBy(() -> get(server.url(), settings))
+        .hasMessageContainingAll("ssl.keystore.location", FileRoots.VARIABLE);
   }
 
   @Test
