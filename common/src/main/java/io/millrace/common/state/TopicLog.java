@@ -1,0 +1,157 @@
+package io.millrace.common.state;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.millrace.common.task.Outage;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.errors.ApiException;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.jspecify.annotations.Nullable;
+
+/** The first partition of the state topic, and a copy of the keys of one namespace. */
+final class TopicLog implements Log {
+  private static final Duration LONGEST_SILENCE = Duration.ofSeconds(20);
+  private static final Map<String, String> DEFAULTS =
+      Map.of(
+          "request.timeout.ms", "10000",
+          "default.api.timeout.ms", "20000",
+          "max.block.ms", "20000",
+          "delivery.timeout.ms", "30000",
+          "linger.ms", "0",
+          // The next request waits behind a fetch that the broker is holding.
+          "fetch.max.wait.ms", "20");
+  private static final Map<String, String> FIXED =
+      Map.of(
+          "acks", "all",
+          "enable.idempotence", "true",
+          "enable.auto.commit", "false",
+          "allow.auto.create.topics", "false",
+          "auto.offset.reset", "earliest");
+
+  private final Map<String, Object> settings = new HashMap<>(DEFAULTS);
+  private final TopicPartition partition;
+  private final String namespace;
+  private final SortedMap<String, Log.Entry> entries = new TreeMap<>();
+  private @Nullable KafkaProducer<String, String> producer;
+  private @Nullable KafkaConsumer<String, String> consumer;
+
+  TopicLog(Map<String, String> client, String topic, String namespace) {
+    settings.putAll(client);
+    settings.putAll(FIXED);
+    this.partition = new TopicPartition(topic, 0);
+    this.namespace = namespace;
+  }
+
+  @Override
+  public void append(String key, @Nullable String value) throws InterruptedException {
+    try {
+      producer()
+          .send(new ProducerRecord<>(partition.topic(), partition.partition(), key, value))
+          .get();
+    } catch (ExecutionException | KafkaException e) {
+      throw failure(e);
+    }
+  }
+
+  @Override
+  public synchronized SortedMap<String, Log.Entry> read(String prefix) throws InterruptedException {
+    try {
+      catchUp(consumer());
+    } catch (ExecutionException | KafkaException e) {
+      throw failure(e);
+    }
+    return Log.under(prefix, entries);
+  }
+
+  // On a thread of its own, as a client that closes may wait for a broker that is away.
+  @Override
+  public boolean letGo() {
+    Thread closer = new Thread(this::closeClients, "millrace-state-closer");
+    closer.setDaemon(true);
+    closer.start();
+    return true;
+  }
+
+  private void catchUp(KafkaConsumer<String, String> reader) {
+    long end = requireNonNull(reader.endOffsets(List.of(partition)).get(partition));
+    long lastNews = System.nanoTime();
+    while (reader.position(partition) < end) {
+      for (ConsumerRecord<String, String> record : reader.poll(Duration.ofMillis(100))) {
+        lastNews = System.nanoTime();
+        take(record);
+      }
+      if (System.nanoTime() - lastNews > LONGEST_SILENCE.toNanos()) {
+        throw new Outage("Cannot read the state topic " + partition.topic() + " to its end", null);
+      }
+    }
+  }
+
+  private void take(ConsumerRecord<String, String> record) {
+    if (record.key() == null || !record.key().startsWith(namespace)) {
+      return;
+    }
+    if (record.value() == null) {
+      entries.remove(record.key());
+    } else {
+      entries.put(record.key(), new Log.Entry(record.value(), record.offset(), record.timestamp()));
+    }
+  }
+
+  private synchronized KafkaProducer<String, String> producer()
+      throws ExecutionException, InterruptedException {
+    if (producer == null) {
+      consumer();
+      producer = new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer());
+    }
+    return producer;
+  }
+
+  private synchronized KafkaConsumer<String, String> consumer()
+      throws ExecutionException, InterruptedException {
+    if (consumer == null) {
+      CompactedTopic.ensure(settings, partition.topic());
+      consumer = new KafkaConsumer<>(settings, new StringDeserializer(), new StringDeserializer());
+      consumer.assign(List.of(partition));
+      consumer.seekToBeginning(List.of(partition));
+    }
+    return consumer;
+  }
+
+  private synchronized void closeClients() {
+    try (KafkaConsumer<String, String> reader = consumer;
+        KafkaProducer<String, String> writer = producer) {
+      entries.clear();
+    }
+  }
+
+  private RuntimeException failure(Exception e) throws InterruptedException {
+    Throwable cause = e instanceof ExecutionException ? requireNonNullElse(e.getCause(), e) : e;
+    if (cause instanceof InterruptException) {
+      throw new InterruptedException();
+    }
+    String story = "Cannot use the state topic " + partition.topic();
+    boolean isFinal =
+        cause instanceof ConnectException
+            || cause instanceof ConfigException
+            || (cause instanceof ApiException && !(cause instanceof RetriableException));
+    return isFinal ? new ConnectException(story, cause) : new Outage(story, cause);
+  }
+}
