@@ -97,7 +97,16 @@ public final class FakeApi implements Servers.Server {
   public record Request(String method, URI uri, Map<String, String> headers, String body) {
     /** The first value of a query parameter, decoded as a form is. */
     public @Nullable String query(String name) {
-      return Stream.ofNullable(uri.getRawQuery())
+      return field(uri.getRawQuery(), name);
+    }
+
+    /** The first value of a field of a form in the body. */
+    public @Nullable String form(String name) {
+      return field(body, name);
+    }
+
+    private static @Nullable String field(@Nullable String pairs, String name) {
+      return Stream.ofNullable(pairs)
           .flatMap(query -> Stream.of(query.split("&", -1)))
           .filter(pair -> pair.startsWith(name + "="))
           .map(pair -> URLDecoder.decode(pair.substring(name.length() + 1), UTF_8))

@@ -2,13 +2,19 @@ package io.millrace.common.adapter;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.common.auth.Account;
+import io.millrace.common.auth.Credentials;
+import io.millrace.common.auth.Scheme;
 import io.millrace.common.config.SettingException;
 import io.millrace.common.config.Settings;
 import io.millrace.common.config.Suggestions;
 import io.millrace.common.expression.Variables;
-import io.millrace.common.http.Credential;
+import io.millrace.common.http.Network;
+import io.millrace.common.http.Pace;
 import io.millrace.common.http.Rate;
+import io.millrace.common.http.Transport;
 import io.millrace.common.secret.Redactor;
+import io.millrace.common.state.StateSettings;
 import io.millrace.common.task.TaskServices;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -25,14 +31,19 @@ import org.apache.kafka.common.config.ConfigDef.Importance;
 public final class Api {
   private static final String BASE_URL = "base.url";
   private static final String RATE_LIMIT = "rate.limit";
+  private static final String RATE_GROUP = "rate.limit.group";
   private static final String PARAM_PREFIX = "param.";
 
-  public static final List<String> PREFIXES = List.of(PARAM_PREFIX, Manifests.SET_PREFIX);
+  public static final List<String> PREFIXES =
+      List.of(PARAM_PREFIX, Manifests.SET_PREFIX, StateSettings.KAFKA_PREFIX);
 
   private final Map<String, String> params;
   private final Optional<HttpUrl> baseUrl;
   private final Optional<Rate> rate;
-  private final Credential credential;
+  private final Optional<String> rateGroup;
+  private final String adapter;
+  private final Network network;
+  private final Scheme.Opener login;
   private final Redactor redactor;
   private final Map<String, String> identity = new TreeMap<>();
 
@@ -41,9 +52,21 @@ public final class Api {
     params = params(manifest, given);
     baseUrl = settings.parsed(BASE_URL, RequestTemplate::base);
     rate = settings.parsed(RATE_LIMIT, Rate::parse).or(manifest::rate);
+    rateGroup = settings.text(RATE_GROUP);
+    if (rateGroup.isPresent() && rate.isEmpty()) {
+      throw new SettingException(
+          RATE_GROUP, "needs " + RATE_LIMIT + ", as the manifest has no rate_limit");
+    }
+    adapter = manifest.id();
+    network = new Network(settings, properties);
     Credentials credentials = new Credentials(settings);
-    credential = credentials.choose(manifest.auth());
+    StateSettings state = new StateSettings(settings, properties);
+    login =
+        Auth.choose(manifest.auth(), credentials)
+            .bind(new Account(credentials, variables(), baseUrl, state));
     List<String> secrets = new ArrayList<>(credentials.secrets());
+    secrets.addAll(network.secrets());
+    secrets.addAll(state.secrets());
     given.forEach(
         (name, value) -> {
           if (requireNonNull(manifest.params().get(name)).secret()) {
@@ -56,7 +79,7 @@ public final class Api {
   }
 
   public static ConfigDef define(ConfigDef definition) {
-    return Credentials.define(definition)
+    return StateSettings.define(Network.define(Credentials.define(definition)))
         .define(
             BASE_URL,
             ConfigDef.Type.STRING,
@@ -68,7 +91,13 @@ public final class Api {
             ConfigDef.Type.STRING,
             null,
             Importance.MEDIUM,
-            "Replaces the manifest's rate_limit, as in 100/10s. It holds for all tasks together.");
+            "Replaces the manifest's rate_limit, as in 100/10s. It holds for all tasks together.")
+        .define(
+            RATE_GROUP,
+            ConfigDef.Type.STRING,
+            null,
+            Importance.LOW,
+            "A name under which the connectors of one worker share each account's rate limit.");
   }
 
   /** Lists a manifest's parameters as settings, for Connect's user interfaces. */
@@ -103,7 +132,15 @@ public final class Api {
    * {@code account} is empty where the connector has one; {@code tasks} of its tasks use this one.
    */
   public ApiConnection connect(TaskServices task, Duration timeout, String account, int tasks) {
-    return new ApiConnection(credential, rate, timeout, task, tasks);
+    Pace.Scope scope =
+        new Pace.Scope(
+            adapter + " " + baseUrl.map(HttpUrl::toString).orElse(""), account, rateGroup);
+    Transport transport = new Transport(network, task, timeout);
+    return new ApiConnection(
+        transport,
+        login.open(transport.branch(), task),
+        new Pace(scope, task.id(), rate, tasks),
+        task);
   }
 
   public Redactor redactor() {

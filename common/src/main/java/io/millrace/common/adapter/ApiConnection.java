@@ -1,42 +1,41 @@
 package io.millrace.common.adapter;
 
 import io.millrace.common.http.ApiClient;
-import io.millrace.common.http.Credential;
+import io.millrace.common.http.Login;
+import io.millrace.common.http.Origin;
+import io.millrace.common.http.Pace;
 import io.millrace.common.http.Rate;
-import io.millrace.common.http.RateLimiter;
 import io.millrace.common.http.ReplyReader;
 import io.millrace.common.http.Route;
+import io.millrace.common.http.Transport;
 import io.millrace.common.task.TaskServices;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.stream.Stream;
 import okhttp3.HttpUrl;
 
-/** One account's way to an API, within one task: what its endpoints share. */
+/**
+ * One account's way to an API, within one task: the login and the pace that its endpoints share.
+ */
 public final class ApiConnection implements AutoCloseable {
-  private final Credential credential;
-  private final Optional<RateLimiter> limiter;
-  private final Duration timeout;
+  private final Transport transport;
+  private final Login login;
+  private final Pace pace;
   private final TaskServices task;
   private final List<ApiClient> clients = new CopyOnWriteArrayList<>();
 
-  ApiConnection(
-      Credential credential, Optional<Rate> rate, Duration timeout, TaskServices task, int tasks) {
-    this.credential = credential;
-    this.limiter = rate.map(whole -> new RateLimiter(whole.sharedBy(tasks)));
-    this.timeout = timeout;
+  ApiConnection(Transport transport, Login login, Pace pace, TaskServices task) {
+    this.transport = transport;
+    this.login = login;
+    this.pace = pace;
     this.task = task;
   }
 
   /** A client for one kind of request. {@code rate} is that request's own limit in this task. */
   public ApiClient client(
       HttpUrl home, ResponseRules rules, Optional<Rate> rate, ReplyReader replies) {
-    List<RateLimiter> limiters =
-        Stream.concat(rate.map(RateLimiter::new).stream(), limiter.stream()).toList();
-    ApiClient client =
-        new ApiClient(new Route(home, rules::judge, limiters), credential, timeout, replies, task);
+    Route route = new Route(Origin.of(home), rules::judge, rate.map(pace::and).orElse(pace));
+    ApiClient client = new ApiClient(route, login, transport.branch(), replies, task);
     clients.add(client);
     return client;
   }
@@ -45,5 +44,8 @@ public final class ApiConnection implements AutoCloseable {
   @Override
   public void close() {
     clients.forEach(ApiClient::close);
+    login.close();
+    pace.close();
+    transport.close();
   }
 }

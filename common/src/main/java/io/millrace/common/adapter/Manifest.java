@@ -49,7 +49,7 @@ public record Manifest(
     return new Manifest(
         root.get("id").text(),
         each(root.get("params"), Param::parse),
-        root.get("auth").items().stream().map(Auth::parse).toList(),
+        root.get("auth").items().stream().map(way -> Auth.parse(way, root)).toList(),
         root.get("rate_limit").optional(rate -> rate.as(Rate::parse)),
         each(root.get("defaults"), Node::text),
         reads);

@@ -2,127 +2,135 @@ package io.millrace.common.http;
 
 import io.millrace.common.task.Outage;
 import io.millrace.common.task.TaskServices;
-import java.io.IOException;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import okhttp3.Call;
-import okhttp3.OkHttpClient;
 import okhttp3.Request;
-import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Sends one endpoint's requests, and returns only replies that are whole and accepted. */
+/**
+ * Sends one endpoint's requests, and returns only replies that are whole and accepted. Safe to
+ * share between threads.
+ */
 public final class ApiClient implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(ApiClient.class);
+
   private final Route route;
-  private final OriginGuard guard;
-  private final OkHttpClient http;
-  private final ReplyReader replies;
+  private final Courier courier;
   private final TaskServices task;
-  // OkHttp itself forgets a call once the headers are in, while its body can still stall.
-  private final Set<Call> calls = ConcurrentHashMap.newKeySet();
-  private volatile boolean closed;
+  private final Set<Thread> callers = new HashSet<>();
+  private boolean closed;
 
   public ApiClient(
-      Route route,
-      Credential credential,
-      Duration timeout,
-      ReplyReader replies,
-      TaskServices task) {
+      Route route, Login login, Transport transport, ReplyReader replies, TaskServices task) {
     this.route = route;
-    this.guard = new OriginGuard(route.home(), credential);
-    this.replies = replies;
+    this.courier = new Courier(route, login, transport, replies, task.redactor());
     this.task = task;
-    this.http =
-        new OkHttpClient.Builder()
-            .callTimeout(timeout)
-            .connectTimeout(timeout)
-            .readTimeout(timeout)
-            .writeTimeout(timeout)
-            .addNetworkInterceptor(guard)
-            .build();
   }
 
-  /** Waits out outages; throws {@link ApiRefusal} where the rules say to fail. */
+  /** Waits out outages; throws {@link ApiRefusal} where the rules say not to go on. */
   public Reply fetch(Request request) throws InterruptedException {
-    return task.retries().run(() -> judge(request, withinLimits(request, 0)));
-  }
-
-  /** Breaks off the requests in flight. */
-  @Override
-  public void close() {
-    closed = true;
-    calls.forEach(Call::cancel);
-    http.connectionPool().evictAll();
-  }
-
-  private Reply withinLimits(Request request, int held) throws InterruptedException {
-    if (held == route.limiters().size()) {
-      return exchange(request);
-    }
-    RateLimiter limiter = route.limiters().get(held);
-    limiter.acquire();
+    Map<Integer, Integer> timesByRule = new HashMap<>();
+    enter();
     try {
-      return withinLimits(request, held + 1);
+      return task.retries().run(() -> attempt(request, timesByRule));
     } finally {
-      limiter.release();
+      leave();
     }
   }
 
-  private Reply exchange(Request request) {
-    Call call = http.newCall(request);
-    calls.add(call);
+  /** Breaks off the requests in flight, and interrupts those that wait. */
+  @Override
+  public synchronized void close() {
+    closed = true;
+    callers.forEach(Thread::interrupt);
+    courier.transport().close();
+  }
+
+  private synchronized void enter() throws InterruptedException {
     if (closed) {
-      call.cancel();
+      throw new InterruptedException("The task is stopping");
     }
-    try (Response response = call.execute()) {
-      return replies.read(response);
-    } catch (IOException e) {
-      throw new Outage(name(request) + " got no whole reply", e);
-    } finally {
-      calls.remove(call);
+    callers.add(Thread.currentThread());
+  }
+
+  private synchronized void leave() {
+    callers.remove(Thread.currentThread());
+  }
+
+  private Reply attempt(Request request, Map<Integer, Integer> timesByRule)
+      throws InterruptedException {
+    while (true) {
+      Courier.Answer answer = courier.deliver(request);
+      Reply reply = answer.reply();
+      Verdict verdict = route.rules().apply(reply);
+      int times = timesByRule.merge(verdict.rule(), 1, Integer::sum);
+      if (times == verdict.attempts()) {
+        throw new ApiRefusal(
+            Verdict.Action.FAIL,
+            "Gave up after " + times + " attempts: " + story(request, reply, verdict.message()));
+      }
+      if (verdict.action() != Verdict.Action.REAUTHENTICATE) {
+        return obey(request, reply, verdict);
+      }
+      if (!route.home().has(reply.url()) || !courier.login().replace(answer.credential())) {
+        throw new ApiRefusal(Verdict.Action.FAIL, story(request, reply, verdict.message()));
+      }
+      route.pace().holdBack(verdict.leastWait());
     }
   }
 
-  private Reply judge(Request request, Reply reply) {
-    Verdict verdict = route.rules().apply(reply);
-    return switch (verdict.action()) {
-      case ACCEPT -> {
-        if (reply.flaw() != null) {
-          throw new Outage(story(request, reply, reply.flaw()), null);
-        }
-        yield reply;
-      }
-      case EMPTY -> reply.emptied();
-      case RETRY, THROTTLE ->
-          throw new Outage(
-              Collections.max(List.of(verdict.leastWait(), reply.retryAfter())),
-              story(request, reply, verdict.message()));
-      case RESTART, SKIP, FAIL ->
-          throw new ApiRefusal(verdict.action(), story(request, reply, verdict.message()));
-    };
+  private Reply obey(Request request, Reply reply, Verdict verdict) {
+    Verdict.Action action = verdict.action();
+    if (action == Verdict.Action.RETRY || action == Verdict.Action.THROTTLE) {
+      Duration wait = Waits.longer(verdict.leastWait(), Waits.asked(reply.headers()));
+      String story = story(request, reply, verdict.message());
+      throw action == Verdict.Action.RETRY
+          ? new Outage(wait, story)
+          : Outage.throttle(wait, story).holdingBack(route.pace()::holdBack);
+    }
+    rest(request, Waits.longer(verdict.leastWait(), Waits.untilQuotaResets(reply.headers())));
+    if (action == Verdict.Action.EMPTY) {
+      return reply.emptied();
+    }
+    if (action != Verdict.Action.ACCEPT) {
+      throw new ApiRefusal(action, story(request, reply, verdict.message()));
+    }
+    if (reply.flaw() != null) {
+      throw new Outage(story(request, reply, reply.flaw()), null);
+    }
+    return reply;
+  }
+
+  private void rest(Request request, Duration wait) {
+    if (!wait.isZero()) {
+      route.pace().holdBack(wait);
+      LOG.info(
+          "{}: after {}, the account's next request waits {} ms for its quota",
+          task.id(),
+          task.redactor().redact(Origin.describe(request)),
+          wait.toMillis());
+    }
   }
 
   private String story(Request request, Reply reply, @Nullable String remark) {
     StringBuilder story =
-        new StringBuilder(name(request)).append(" answered ").append(reply.status());
+        new StringBuilder(Origin.describe(request)).append(" answered ").append(reply.status());
     if (remark != null) {
       story.append(" (").append(remark).append(')');
     }
-    if (!guard.isHome(reply.url())) {
+    if (!route.home().has(reply.url())) {
       story
           .append(" from ")
-          .append(OriginGuard.origin(reply.url()))
+          .append(Origin.of(reply.url()))
           .append(", which got no credential as it is not ")
-          .append(OriginGuard.origin(route.home()));
+          .append(route.home());
     }
-    return reply.isEmpty() ? story.toString() : story + ": " + reply.excerpt(task.redactor());
-  }
-
-  // Without the query, where an address that the API gave may carry a signature of its own.
-  private static String name(Request request) {
-    return request.method() + " " + OriginGuard.origin(request.url()) + request.url().encodedPath();
+    String head = task.redactor().redact(story.toString());
+    return reply.isEmpty() ? head : head + ": " + reply.excerpt(task.redactor());
   }
 }

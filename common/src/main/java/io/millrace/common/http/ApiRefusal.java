@@ -11,7 +11,7 @@ public final class ApiRefusal extends ConnectException {
     this.action = action;
   }
 
-  /** What the rules ask of the caller: to restart, to skip or to fail. */
+  /** What the rules ask of the caller: to restart, to skip, to reject or to fail. */
   public Verdict.Action action() {
     return action;
   }

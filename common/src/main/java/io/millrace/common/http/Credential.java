@@ -3,6 +3,7 @@ package io.millrace.common.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import okhttp3.Credentials;
+import okhttp3.HttpUrl;
 import okhttp3.Request;
 
 /** Proves to an API who is asking. */
@@ -10,6 +11,11 @@ public interface Credential {
   Credential NONE = request -> request;
 
   Request sign(Request request);
+
+  /** The address without this credential, which an API may have copied into a link. */
+  default HttpUrl removeFrom(HttpUrl url) {
+    return url;
+  }
 
   static Credential header(String name, String value) {
     if (!value.chars().allMatch(c -> c >= ' ' && c <= '~')) {
@@ -23,10 +29,19 @@ public interface Credential {
   }
 
   static Credential query(String name, String value) {
-    return request ->
-        request
-            .newBuilder()
-            .url(request.url().newBuilder().setQueryParameter(name, value).build())
-            .build();
+    return new Credential() {
+      @Override
+      public Request sign(Request request) {
+        HttpUrl url = request.url().newBuilder().setQueryParameter(name, value).build();
+        return request.newBuilder().url(url).build();
+      }
+
+      @Override
+      public HttpUrl removeFrom(HttpUrl url) {
+        return url.queryParameterValues(name).contains(value)
+            ? url.newBuilder().removeAllQueryParameters(name).build()
+            : url;
+      }
+    };
   }
 }

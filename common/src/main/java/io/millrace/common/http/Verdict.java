@@ -3,22 +3,35 @@ package io.millrace.common.http;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** What to do about a reply. */
-public record Verdict(Action action, Duration leastWait, @Nullable String message) {
+/**
+ * What to do about a reply. {@code rule} tells one rule from another, and {@code attempts} is how
+ * often one request may meet it; 0 sets no bound.
+ */
+public record Verdict(
+    Action action, Duration leastWait, @Nullable String message, int rule, int attempts) {
+
   /** The values of {@code then} in a response rule. */
   public enum Action {
     ACCEPT,
     EMPTY,
     RETRY,
     THROTTLE,
+    REAUTHENTICATE,
     RESTART,
     SKIP,
-    FAIL
+    REJECT,
+    FAIL;
+
+    /** A second refusal in a row is not the token's fault. */
+    public int defaultAttempts() {
+      return this == REAUTHENTICATE ? 2 : 0;
+    }
   }
 
   /** What holds where no rule of the manifest matches. */
   public static Verdict byDefault(int status) {
-    return new Verdict(defaultAction(status), Duration.ZERO, null);
+    Action action = defaultAction(status);
+    return new Verdict(action, Duration.ZERO, null, -status, action.defaultAttempts());
   }
 
   private static Action defaultAction(int status) {
@@ -27,6 +40,9 @@ public record Verdict(Action action, Duration leastWait, @Nullable String messag
     }
     if (status / 100 == 2) {
       return Action.ACCEPT;
+    }
+    if (status == 401) {
+      return Action.REAUTHENTICATE;
     }
     if (status == 429) {
       return Action.THROTTLE;

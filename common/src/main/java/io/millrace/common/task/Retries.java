@@ -1,6 +1,7 @@
 package io.millrace.common.task;
 
 import io.millrace.common.secret.Redactor;
+import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.slf4j.Logger;
@@ -10,6 +11,9 @@ import org.slf4j.LoggerFactory;
 public final class Retries {
   private static final Logger LOG = LoggerFactory.getLogger(Retries.class);
   private static final long LONGEST_BACKOFF_MS = 30_000;
+  // A throttle is the API at work, and is given more time to pass than a fault is.
+  private static final int THROTTLES_PER_ATTEMPT = 10;
+  private static final int MOST_THROTTLE_DOUBLINGS = 6;
 
   private final TaskId task;
   private final Patience patience;
@@ -25,46 +29,55 @@ public final class Retries {
 
   /** Runs the attempt until it throws no {@link Outage}, or the attempts run out. */
   public <T> T run(Attempt<T> attempt) throws InterruptedException {
-    int failures = 0;
+    int faults = 0;
+    int throttles = 0;
     try {
       while (true) {
         try {
           return attempt.run();
         } catch (Outage outage) {
-          metrics.addOutages(failures++ == 0 ? 1 : 0);
-          waitOut(outage, failures);
+          metrics.addOutages(faults + throttles == 0 ? 1 : 0);
+          if (outage.isThrottle()) {
+            throttles++;
+          } else {
+            faults++;
+          }
+          waitOut(outage, faults, throttles);
         }
       }
     } finally {
-      metrics.addOutages(failures == 0 ? 0 : -1);
+      metrics.addOutages(faults + throttles == 0 ? 0 : -1);
     }
   }
 
-  private void waitOut(Outage outage, int failures) throws InterruptedException {
+  private void waitOut(Outage outage, int faults, int throttles) throws InterruptedException {
     // Stopping a task breaks its connections, which is no outage.
     if (Thread.interrupted()) {
       throw new InterruptedException();
     }
-    if (failures == patience.attempts()) {
+    int failures = faults + throttles / THROTTLES_PER_ATTEMPT;
+    if (failures > 0 && failures == patience.attempts()) {
       throw new ConnectException(
           "Gave up after " + failures + " attempts (" + Patience.ATTEMPTS + ")", outage);
     }
-    long waitMs = Math.max(outage.leastWait().toMillis(), backoffMs(failures));
+    int doublings =
+        outage.isThrottle() ? Math.min(throttles - 1, MOST_THROTTLE_DOUBLINGS) : faults - 1;
+    long waitMs = Math.max(outage.leastWait().toMillis(), backoffMs(doublings));
+    outage.announce(Duration.ofMillis(waitMs));
     LOG.warn(
         "{}: {}; attempt {} follows in {} ms",
         task,
         redactor.describe(outage),
-        failures + 1,
+        faults + throttles + 1,
         waitMs);
     metrics.countRetry();
     Thread.sleep(waitMs);
   }
 
   // The jitter keeps tasks that failed together from returning together.
-  private long backoffMs(int failures) {
+  private long backoffMs(int doublings) {
     long first = patience.firstWait().toMillis();
-    long doubled =
-        Math.min(first << Math.min(failures - 1, 20), Math.max(first, LONGEST_BACKOFF_MS));
+    long doubled = Math.min(first << Math.min(doublings, 20), Math.max(first, LONGEST_BACKOFF_MS));
     return doubled + ThreadLocalRandom.current().nextLong(doubled / 4 + 1);
   }
 

@@ -1,0 +1,100 @@
+package io.millrace.common.http;
+
+import io.millrace.common.secret.Redactor;
+import io.millrace.common.task.Outage;
+import java.io.IOException;
+import java.util.Set;
+import okhttp3.HttpUrl;
+import okhttp3.Request;
+import okhttp3.Response;
+
+/**
+ * Takes a request through its redirects to a reply. Each hop waits for its turn, and is signed only
+ * if it goes to the API's own origin.
+ */
+record Courier(
+    Route route, Login login, Transport transport, ReplyReader replies, Redactor redactor) {
+  // What browsers follow.
+  private static final int MOST_REDIRECTS = 20;
+  private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
+
+  /** Throws an {@link Outage} where no reply came. */
+  Answer deliver(Request request) throws InterruptedException {
+    Request next = request;
+    for (int redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
+      Hop hop = sendOnLiveConnection(next);
+      if (hop instanceof Answer answer) {
+        return answer;
+      }
+      next = ((Redirect) hop).request;
+    }
+    throw new ApiRefusal(
+        Verdict.Action.FAIL,
+        Origin.describe(request) + " is past the limit of " + MOST_REDIRECTS + " redirects");
+  }
+
+  private Hop sendOnLiveConnection(Request request) throws InterruptedException {
+    for (boolean first = true; ; first = false) {
+      try {
+        return send(request);
+      } catch (NoReply e) {
+        if (!first || !e.wasStale()) {
+          throw e.asOutage();
+        }
+      }
+    }
+  }
+
+  private Hop send(Request request) throws NoReply, InterruptedException {
+    try (Pace.Turn turn = route.pace().awaitTurn()) {
+      // Only now, as a token can expire during a long wait.
+      Credential credential = credential();
+      boolean isHome = route.home().has(request.url());
+      Request outgoing = isHome ? credential.sign(request) : forStranger(request, credential);
+      turn.use();
+      return transport.send(outgoing, !isHome, response -> read(response, request, credential));
+    }
+  }
+
+  private Credential credential() throws InterruptedException {
+    try {
+      return login.credential();
+    } catch (Outage outage) {
+      // Otherwise each waiting request would ask for a token on a schedule of its own.
+      throw outage.holdingBack(route.pace()::holdBack);
+    }
+  }
+
+  private Request forStranger(Request request, Credential credential) {
+    if (redactor.reveals(Bodies.of(request).utf8())) {
+      throw new ApiRefusal(
+          Verdict.Action.FAIL,
+          Origin.describe(request)
+              + " is refused: its body holds a secret that is only for "
+              + route.home());
+    }
+    return Origin.forStranger(request, credential);
+  }
+
+  private Hop read(Response response, Request unsigned, Credential credential) throws IOException {
+    String location = REDIRECTS.contains(response.code()) ? response.header("Location") : null;
+    HttpUrl target = location == null ? null : unsigned.url().resolve(location);
+    if (target == null) {
+      // Links are resolved against the reply's address, which must not pass on a key.
+      return new Answer(replies.read(response.newBuilder().request(unsigned).build()), credential);
+    }
+    Request.Builder next = unsigned.newBuilder().url(target);
+    // A 301 keeps its method: as a GET, a write or a search would seem to succeed and be lost.
+    if (response.code() == 302 || response.code() == 303) {
+      next.get().removeHeader("Content-Type");
+    }
+    return new Redirect(next.build());
+  }
+
+  private sealed interface Hop {}
+
+  private record Redirect(Request request) implements Hop {}
+
+  /** A reply, and the credential that was current when its request went out. */
+  record Answer(Reply reply, Credential credential) implements Hop {}
+}
