@@ -7,13 +7,14 @@ import io.millrace.common.storage.FileRoots;
 import java.io.File;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.StreamSupport;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
 /** Where connectors run. {@code topics} is absent where the brokers' address is not known. */
-record Cluster(ConnectClient connect, Optional<Topics> topics, boolean isEmbedded) {
+record Cluster(ConnectClient connect, Optional<Topics> topics, Optional<EmbeddedState> state) {
   static final Path DEFAULT_DATA = Path.of(".millrace");
 
   static Cluster remote(String url, @Nullable String brokers, Cleanup cleanup) throws Exception {
@@ -24,7 +25,7 @@ record Cluster(ConnectClient connect, Optional<Topics> topics, boolean isEmbedde
     return new Cluster(
         new ConnectClient(base, Credential.NONE),
         brokers == null ? Optional.empty() : topics(brokers, cleanup),
-        false);
+        Optional.empty());
   }
 
   static Cluster embedded(Path data, Cleanup cleanup) throws Exception {
@@ -43,7 +44,19 @@ record Cluster(ConnectClient connect, Optional<Topics> topics, boolean isEmbedde
         cleanup.start(
             () -> new EmbeddedWorker(broker.address(), data.resolve("offsets")),
             EmbeddedWorker::stop);
-    return new Cluster(worker.client(), topics(broker.address(), cleanup), true);
+    return new Cluster(
+        worker.client(),
+        topics(broker.address(), cleanup),
+        Optional.of(new EmbeddedState(broker.address(), new StateKey(System.getenv()))));
+  }
+
+  boolean isEmbedded() {
+    return state.isPresent();
+  }
+
+  /** The jobs with the settings that only this cluster can give them. */
+  List<Job> complete(List<Job> jobs) {
+    return state.map(embedded -> jobs.stream().map(embedded::fillIn).toList()).orElse(jobs);
   }
 
   private static Optional<Topics> topics(String brokers, Cleanup cleanup) throws Exception {

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.kafka.connect.connector.Connector;
 import org.apache.kafka.connect.sink.SinkConnector;
 import org.apache.kafka.connect.sink.SinkTask;
 import org.apache.kafka.connect.source.SourceConnector;
@@ -22,9 +23,7 @@ record ConnectorSpec(String name, Map<String, String> config) {
 
   // Two plugins that share a short name both lose it, so Millrace's own go out in full.
   private static final Map<String, Class<?>> OWN_CLASSES =
-      Stream.concat(
-              ServiceLoader.load(SourceConnector.class).stream(),
-              ServiceLoader.load(SinkConnector.class).stream())
+      plugins()
           .map(ServiceLoader.Provider::type)
           .collect(Collectors.toMap(Class::getSimpleName, type -> type));
 
@@ -36,6 +35,12 @@ record ConnectorSpec(String name, Map<String, String> config) {
         CLASS,
         (name, given) -> OWN_CLASSES.containsKey(given) ? OWN_CLASSES.get(given).getName() : given);
     return settings;
+  }
+
+  private static Stream<ServiceLoader.Provider<? extends Connector>> plugins() {
+    return Stream.concat(
+        ServiceLoader.load(SourceConnector.class).stream(),
+        ServiceLoader.load(SinkConnector.class).stream());
   }
 
   private static String text(Node value) {
@@ -55,6 +60,13 @@ record ConnectorSpec(String name, Map<String, String> config) {
 
   boolean isMillrace() {
     return OWN_CLASSES.values().stream().anyMatch(type -> type.getName().equals(className()));
+  }
+
+  /** Whether this is one of Millrace's connectors, and has such a setting. */
+  boolean takes(String setting) {
+    return plugins()
+        .filter(provider -> provider.type().getName().equals(className()))
+        .anyMatch(provider -> provider.get().config().names().contains(setting));
   }
 
   boolean isSink() {

@@ -64,9 +64,9 @@ final class RunCommand implements Callable<Integer> {
               : Cluster.remote(connect, kafka, cleanup);
       JobRunner runner = new JobRunner(cluster, new Progress(command.commandLine().getOut()));
       if (once) {
-        runner.runOnce(jobs);
+        runner.runOnce(cluster.complete(jobs));
       } else {
-        runner.runUntilStopped(jobs);
+        runner.runUntilStopped(cluster.complete(jobs));
       }
     }
     return 0;

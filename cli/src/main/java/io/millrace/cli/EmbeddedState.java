@@ -1,0 +1,25 @@
+package io.millrace.cli;
+
+import io.millrace.common.auth.Credentials;
+import io.millrace.common.state.StateSettings;
+import java.util.Map;
+
+/** Points the connectors that keep state at the embedded broker. */
+record EmbeddedState(String brokers, StateKey key) {
+  Job fillIn(Job job) {
+    return new Job(job.name(), job.connectors().stream().map(this::fillIn).toList());
+  }
+
+  private ConnectorSpec fillIn(ConnectorSpec connector) {
+    if (!connector.takes(StateSettings.BROKERS)) {
+      return connector;
+    }
+    ConnectorSpec located = connector.withDefaults(Map.of(StateSettings.BROKERS, brokers));
+    // No key is made for a user who has no token to store. An account's setting ends alike.
+    boolean needsKey =
+        !connector.config().containsKey(StateSettings.SECRET)
+            && connector.config().keySet().stream()
+                .anyMatch(name -> name.endsWith(Credentials.REFRESH_TOKEN));
+    return needsKey ? located.with(StateSettings.SECRET, key.read()) : located;
+  }
+}
