@@ -21,6 +21,22 @@ final class Examples {
     return config;
   }
 
+  /** A source of records whose ids rise, which it asks for with {@code since}. */
+  static Map<String, String> numbers(FakeApi api, String topic) {
+    Map<String, String> config = hubSpotSource(api, topic);
+    config.keySet().removeAll(List.of("auth.token", "endpoints"));
+    config.putAll(
+        Map.of(
+            "connector.class",
+            "ApiSourceConnector",
+            "adapter.manifest",
+            """
+    {id: numbers, base_url: 'https://numbers.invalid', params: {store: {}}, endpoints: {all: {read: {
+      path: /, query: {since: '{{ $from }}'}, records: '.[]', id: .id, paging: {type: link},
+      cursor: {field: .id, format: number, order: ascending, unique: true}}}}}"""));
+    return config;
+  }
+
   static Map<String, String> postgresSink(Database database, String topic) {
     Map<String, String> config = connector("postgres-sink.json");
     config.putAll(Map.of("connection.url", database.url(), "topics", topic));

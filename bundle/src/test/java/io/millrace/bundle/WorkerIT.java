@@ -4,6 +4,7 @@ import static io.millrace.bundle.Stack.BROKER;
 import static io.millrace.bundle.Stack.WORKER;
 import static io.millrace.bundle.Stack.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -25,6 +26,9 @@ import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.stream.LongStream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterEach;
@@ -170,6 +174,47 @@ class WorkerIT {
   }
 
   @Test
+  void offsetsCanBeReadEditedAndResetOverRest() {
+    api.answer(
+        request ->
+            Response.json(
+                LongStream.rangeClosed(request.number("since", 1), 5)
+                    .mapToObj(id -> "{\"id\":" + id + "}")
+                    .collect(joining(",", "[", "]"))));
+    Map<String, String> source = Examples.numbers(api, "edited");
+    source.putAll(Map.of("accounts", "acme", "param.store", "north"));
+    WORKER.deploy("edited", source);
+    eventually().until(() -> WORKER.offset("edited").path("watermark").asInt() == 5);
+    JsonNode partition = WORKER.get("/connectors/edited/offsets").at("/offsets/0/partition");
+    Function<Object, Worker.Answer> edit =
+        watermark ->
+            WORKER.call(
+                "PATCH",
+                "/connectors/edited/offsets",
+                Map.of(
+                    "offsets",
+                    List.of(
+                        Map.of("partition", partition, "offset", Map.of("watermark", watermark)))));
+
+    stop("edited");
+    assertThat(edit.apply("soon").body().path("message").asText())
+        .contains("'watermark' is malformed");
+    assertThat(edit.apply(3).status()).isEqualTo(200);
+    WORKER.call("PUT", "/connectors/edited/resume", null);
+    eventually().until(() -> BROKER.records("edited").size() == 7);
+    stop("edited");
+    assertThat(WORKER.call("DELETE", "/connectors/edited/offsets", null).status()).isEqualTo(200);
+    WORKER.call("PUT", "/connectors/edited/resume", null);
+
+    eventually()
+        .untilAsserted(
+            () ->
+                assertThat(BROKER.records("edited"))
+                    .extracting(ConsumerRecord::key)
+                    .containsExactly("1", "2", "3", "4", "5", "4", "5", "1", "2", "3", "4", "5"));
+  }
+
+  @Test
   void aWrongOrUnknownSettingIsA400ThatNamesIt() {
     Map<String, String> source = Examples.hubSpotSource(api, "unused");
     source.put("endpoint", "contacts");
@@ -278,5 +323,11 @@ class WorkerIT {
             "io.millrace.sink.database.DatabaseSinkConnector",
             "io.millrace.transform.MapFields$Value",
             "io.millrace.converter.FastJsonConverter");
+  }
+
+  private static void stop(String connector) {
+    WORKER.call("PUT", "/connectors/" + connector + "/stop", null);
+    eventually()
+        .until(() -> WORKER.get("/connectors/" + connector + "/status").path("tasks").isEmpty());
   }
 }

@@ -2,13 +2,16 @@ package io.millrace.cli;
 
 import io.millrace.common.task.Patience;
 import io.millrace.source.task.Polling;
+import io.millrace.source.task.RunEnd;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.OptionalLong;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.apache.kafka.common.TopicPartition;
 
 /** Posts jobs to Connect and follows them. */
@@ -16,6 +19,8 @@ final class JobRunner {
   private static final long LOOK_EVERY_MS = 250;
   // About a minute. Whoever waits for one run is better served by a failure than by no end.
   private static final String ATTEMPTS_FOR_ONE_RUN = "8";
+
+  private static final String NO_SECOND_RUN_MS = Long.toString(Duration.ofDays(365).toMillis());
 
   private final Cluster cluster;
   private final Progress progress;
@@ -78,37 +83,52 @@ final class JobRunner {
       return connector;
     }
     ConnectorSpec patient = connector.withDefaults(Map.of(Patience.ATTEMPTS, ATTEMPTS_FOR_ONE_RUN));
-    return connector.isSink()
-        ? patient
-        : patient.with(Polling.RUN_ID, runId).with(Polling.INTERVAL, Long.toString(Long.MAX_VALUE));
+    if (connector.isSink()) {
+      return patient;
+    }
+    ConnectorSpec marked = patient.with(Polling.RUN_ID, runId);
+    return connector.config().containsKey(Polling.SCHEDULE)
+        ? marked
+        : marked.with(Polling.INTERVAL, NO_SECOND_RUN_MS);
   }
 
   private void finish(Job job, JobWatch watch, String runId) throws InterruptedException {
-    OptionalLong read = watch.recordsOfRun(runId);
-    while (read.isEmpty()) {
+    Optional<List<RunEnd>> ended = watch.endsOfRun(runId);
+    while (ended.isEmpty()) {
       pause(watch);
-      read = watch.recordsOfRun(runId);
+      ended = watch.endsOfRun(runId);
     }
     Map<TopicPartition, Long> ends = watch.ends();
     while (watch.waiting(ends) > 0) {
       pause(watch);
     }
-    long rejected = watch.rejected();
+    List<RunEnd> runs = ended.get();
+    long rejected = watch.rejected() + runs.stream().mapToLong(RunEnd::rejected).sum();
     progress.say(
         String.format(
             Locale.ROOT,
             "%s: %,d read, %,d written, %,d rejected",
             job.name(),
-            read.getAsLong(),
+            runs.stream().mapToLong(RunEnd::records).sum(),
             watch.written(),
             rejected));
     for (ConnectorSpec connector : job.connectors()) {
       cluster.connect().stop(connector.name());
     }
+    // A gap counts as no failure here: it is reported only where the user chose to go on.
+    List<String> problems =
+        runs.stream()
+            .filter(
+                run ->
+                    run.outcome() == RunEnd.Outcome.FAILED
+                        || run.outcome() == RunEnd.Outcome.INCOMPLETE)
+            .map(RunEnd::message)
+            .collect(Collectors.toCollection(ArrayList::new));
     if (rejected > 0) {
-      throw new Failure(
-          job.name()
-              + ": the rejected records are in the dead-letter topic, with the reason in their headers");
+      problems.add("the rejected records are in the topic for errors, each with its reason");
+    }
+    if (!problems.isEmpty()) {
+      throw new Failure(job.name() + ": " + String.join(System.lineSeparator(), problems));
     }
   }
 

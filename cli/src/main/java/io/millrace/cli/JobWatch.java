@@ -1,11 +1,11 @@
 package io.millrace.cli;
 
 import io.millrace.source.task.RunEnd;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -38,20 +38,20 @@ final class JobWatch {
     }
   }
 
-  /** How many records the run read, once each partition of each source has stored its end. */
-  OptionalLong recordsOfRun(String runId) throws InterruptedException {
-    long records = 0;
+  /** The end markers of a run, once each partition of each source has stored its own. */
+  Optional<List<RunEnd>> endsOfRun(String runId) throws InterruptedException {
+    List<RunEnd> all = new ArrayList<>();
     for (ConnectorSpec source : job.sources()) {
       List<RunEnd> ends =
           cluster.connect().runEnds(source.name()).stream()
               .filter(end -> end.id().equals(runId))
               .toList();
       if (ends.isEmpty() || ends.size() < ends.get(0).partitions()) {
-        return OptionalLong.empty();
+        return Optional.empty();
       }
-      records += ends.stream().mapToLong(RunEnd::records).sum();
+      all.addAll(ends);
     }
-    return OptionalLong.of(records);
+    return Optional.of(all);
   }
 
   /** Where the topics of the job's sinks end now. */

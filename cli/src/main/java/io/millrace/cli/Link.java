@@ -42,7 +42,7 @@ final class Link {
 
   static Job parse(Node root) {
     root.checkVersion(FORMAT);
-    root.allow("version", "name", "source", "mapping", "key", "destination", "errors");
+    root.allow("version", "name", "source", "mapping", "key", "destination", "errors", "schedule");
     String name = root.get("name").as(Polling::topicName);
     Node source = required(root.get("source"));
     Node destination = required(root.get("destination"));
@@ -63,7 +63,15 @@ final class Link {
       }
       ConnectorSpec reader =
           connector(name + "-source", source).withDefaults(SOURCE_DEFAULTS).with(TOPIC, topic);
+      reader =
+          reader.withDefaults(
+              root.get("schedule")
+                  .optional(cron -> Map.of(Polling.SCHEDULE, cron.text()))
+                  .orElse(Map.of()));
       connectors.add(isTopic(destination) ? mapped(reader, root) : reader);
+    } else if (root.get("schedule").isPresent()) {
+      throw root.get("schedule")
+          .error("needs a source connector; a topic is read as records arrive");
     }
     if (!isTopic(destination)) {
       ConnectorSpec writer =

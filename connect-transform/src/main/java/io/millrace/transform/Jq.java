@@ -1,11 +1,11 @@
 package io.millrace.transform;
 
-import io.millrace.common.value.Members;
-import io.millrace.transform.mapping.RecordExpression;
 import io.millrace.common.schema.Memo;
 import io.millrace.common.schema.Naming;
 import io.millrace.common.schema.Shape;
 import io.millrace.common.schema.WideningSchema;
+import io.millrace.common.value.Members;
+import io.millrace.transform.mapping.RecordExpression;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.data.Schema;

@@ -9,9 +9,9 @@ import static io.millrace.transform.Records.withSchema;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
+import io.millrace.common.schema.Schemas;
 import io.millrace.common.value.JsonWriter;
 import io.millrace.common.value.Members;
-import io.millrace.common.schema.Schemas;
 import java.time.Instant;
 import java.util.Date;
 import java.util.Map;

@@ -70,16 +70,6 @@ public record Reply(
         .findFirst();
   }
 
-  /** What {@code Retry-After} asks for, in seconds or as a date; zero where it makes no sense. */
-  Duration retryAfter() {
-    String value = requireNonNullElse(headers.get("Retry-After"), "");
-    if (value.matches("\\d{1,9}(\\.\\d{1,9})?")) {
-      return Duration.parse("PT" + value + "S");
-    }
-    Instant until = headers.getInstant("Retry-After");
-    return until == null ? Duration.ZERO : Duration.between(date().orElseGet(Instant::now), until);
-  }
-
   /** The start of the body on one line. It is redacted before it is cut, or half a secret stays. */
   String excerpt(Redactor redactor) {
     String text = redactor.redact(body.utf8()).replaceAll("[\\s\\p{Cntrl}]+", " ").strip();

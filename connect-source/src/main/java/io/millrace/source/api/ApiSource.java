@@ -67,7 +67,7 @@ final class ApiSource implements Source {
 
   @Override
   public Redactor redactor() {
-    return feeds.get(0).api().redactor();
+    return Redactor.all(feeds.stream().map(feed -> feed.api().redactor()).toList());
   }
 
   @Override
@@ -98,7 +98,7 @@ final class ApiSource implements Source {
   @Override
   public void checkPosition(Map<String, String> partition, Position position) {
     Feed feed = feeds.get(partitions.indexOf(partition));
-    Transport none =
+    Sender none =
         (exchange, layout, request) -> {
           throw new IllegalStateException("checking a position sends no request");
         };
@@ -113,19 +113,24 @@ final class ApiSource implements Source {
   public List<Reader> open(TaskServices task) {
     List<Feed> own = task.id().share(feeds);
     SpareThreads threads = new SpareThreads(task.id(), concurrency - own.size());
-    Map<String, Account> accounts = new HashMap<>();
+    Map<String, AccountClients> accounts = new HashMap<>();
     List<Reader> readers = new ArrayList<>();
     for (Feed feed : own) {
-      Account account =
+      AccountClients account =
           accounts.computeIfAbsent(
               feed.account(),
               id ->
-                  new Account(
-                      feed, polling.patience().timeout(), json, task, tasksOf(id, task.id())));
+                  new AccountClients(
+                      feed,
+                      polling.patience().timeout(),
+                      concurrency,
+                      json,
+                      task,
+                      tasksOf(id, task.id())));
       Plan plan =
           new Plan(
               feed,
-              account.transport(feed.api()),
+              account.sender(feed.api()),
               adapter,
               new Ahead(threads, concurrency),
               Clock.systemUTC(),

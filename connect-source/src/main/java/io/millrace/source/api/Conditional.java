@@ -32,17 +32,17 @@ final class Conditional {
     return requests.get() == 1 ? latest : null;
   }
 
-  Transport around(Transport transport) {
+  Sender around(Sender sender) {
     return (exchange, layout, request) -> {
       if (requests.incrementAndGet() > 1) {
-        return transport.send(exchange, layout, request);
+        return sender.send(exchange, layout, request);
       }
       String prefix =
           HexFormat.of().toHexDigits(Fingerprint.of(request.url() + " " + request.headers())) + " ";
       String known = stored;
       boolean asks = request.method().equals("GET") && known != null && known.startsWith(prefix);
       Reply reply =
-          transport.send(
+          sender.send(
               exchange,
               layout,
               asks

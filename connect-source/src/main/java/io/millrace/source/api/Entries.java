@@ -64,11 +64,15 @@ record Entries(Read read, Variables variables) {
     }
   }
 
-  /** The entries of these items. Those of a spooled reply are parsed anew for each stream. */
+  /**
+   * The entries of these items. Those of a spooled reply are parsed anew for each stream, and
+   * closing a stream deletes its file.
+   */
   Supplier<Stream<Entry>> of(List<?> items) {
     if (items instanceof SpooledRecords spooled) {
       return () ->
           Stream.of(spooled)
+              .onClose(spooled::close)
               .mapMulti(
                   (file, each) -> {
                     try {
@@ -115,7 +119,7 @@ record Entries(Read read, Variables variables) {
                           "`" + read.records().whole() + "` gives null",
                           null)
                       : entry(record)));
-    } catch (ExpressionException e) {
+    } catch (IllegalArgumentException e) {
       entries.accept(new Entry(item, null, null, false, e.getMessage(), null));
     }
   }

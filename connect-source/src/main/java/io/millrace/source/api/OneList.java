@@ -54,7 +54,7 @@ record OneList(Strategy strategy, Shaper shaper, Supplier<Scope> scope) implemen
               .detail()
               .map(detail -> Math.max(DETAILS_IN_A_PART, detail.batch()))
               .orElse(Integer.MAX_VALUE);
-      try {
+      try (entries) {
         entries
             .filter(entry -> !entry.hidden())
             .forEach(

@@ -116,7 +116,7 @@ final class Pager implements Lister {
         pointer.link() == null
             ? requests.render(read.exchange(), variables)
             : read.exchange().request().renderAt(HttpUrl.get(pointer.link()), variables);
-    return requests.transport().send(read.exchange(), read.layout(), request);
+    return requests.sender().send(read.exchange(), read.layout(), request);
   }
 
   private Reply askAdapter(Scope asked) throws InterruptedException {

@@ -40,7 +40,7 @@ final class Plan {
 
   Plan(
       Feed feed,
-      Transport transport,
+      Sender sender,
       Optional<Adapter> adapter,
       Ahead ahead,
       Clock clock,
@@ -53,7 +53,7 @@ final class Plan {
             && read.inJava().isEmpty()
             && read.discover().isEmpty()
             && read.shaping().detail().isEmpty();
-    this.requests = new Requests(feed.api(), isOneList ? conditional.around(transport) : transport);
+    this.requests = new Requests(feed.api(), isOneList ? conditional.around(sender) : sender);
     this.adapter = adapter;
     this.ahead = ahead;
     this.clock = clock;

@@ -22,13 +22,13 @@ import okhttp3.RequestBody;
 import org.apache.kafka.connect.errors.ConnectException;
 
 /** Builds and sends the requests of one feed. */
-record Requests(Api api, Transport transport) {
+record Requests(Api api, Sender sender) {
   Request render(Exchange exchange, Variables variables) {
     return exchange.request().render(api.home(exchange.request()), variables);
   }
 
   Reply send(Exchange exchange, Variables variables) throws InterruptedException {
-    return transport.send(exchange, Layout.JSON_DOCUMENT, render(exchange, variables));
+    return sender.send(exchange, Layout.JSON_DOCUMENT, render(exchange, variables));
   }
 
   /** Every value that a lookup selects; a list counts as its items. */
@@ -63,7 +63,7 @@ record Requests(Api api, Transport transport) {
               ? RequestBody.create(JsonWriter.text(body), MediaType.get("application/json"))
               : method.equals("GET") ? null : RequestBody.EMPTY;
       Reply reply =
-          transport.send(
+          sender.send(
               exchange, layout, base.newBuilder().url(url.build()).method(method, content).build());
       seen.accept(reply);
       return reply.json();

@@ -20,7 +20,7 @@ import okhttp3.Request;
 import okio.ByteString;
 
 /** An API in memory that does what its {@link Facts} say, and changes between any two requests. */
-final class ModelApi implements Transport {
+final class ModelApi implements Sender {
   static final long EPOCH = Instant.parse("2026-06-01T00:00:00Z").toEpochMilli();
 
   /** One version of a record; {@code at} is null for an undated one. */

@@ -68,7 +68,7 @@ class SimulationTest {
     private Set<Object> deliveredInRun = new HashSet<>();
     private Reader reader;
     private int resumedFrom;
-private boolean hadGap;
+    private boolean hadGap;
     private boolean wasUnsettled;
 
     History(int seed) {
@@ -149,8 +149,9 @@ private boolean hadGap;
             .clear();
       }
       // A stored offset never goes back; for a log, replaying half of it twice would show that.
-resumedFrom = offsets.size();
-Clock clock = new Clock() {
+      resumedFrom = offsets.size();
+      Clock clock =
+          new Clock() {
             @Override
             public Instant instant() {
               return Instant.ofEpochMilli(api.now + skew);

@@ -1,9 +1,9 @@
 package io.millrace.transform.mapping;
 
-import io.millrace.common.value.Members;
-import io.millrace.common.value.Values;
 import io.millrace.common.schema.Schemas;
 import io.millrace.common.schema.Shape;
+import io.millrace.common.value.Members;
+import io.millrace.common.value.Values;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;

@@ -2,12 +2,12 @@ package io.millrace.transform.mapping;
 
 import static java.util.Objects.requireNonNull;
 
-import io.millrace.common.value.FieldPath;
-import io.millrace.common.value.Members;
-import io.millrace.common.value.Values;
 import io.millrace.common.schema.Naming;
 import io.millrace.common.schema.ObjectShape;
 import io.millrace.common.schema.Shape;
+import io.millrace.common.value.FieldPath;
+import io.millrace.common.value.Members;
+import io.millrace.common.value.Values;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,9 +1,9 @@
 package io.millrace.transform.mapping;
 
-import io.millrace.common.value.Members;
 import io.millrace.common.schema.Naming;
 import io.millrace.common.schema.Schemas;
 import io.millrace.common.schema.Shape;
+import io.millrace.common.value.Members;
 import org.apache.kafka.connect.data.Schema;
 
 /** A nested mapping, applied to an object or to each item of a list. */

@@ -1,10 +1,10 @@
 package io.millrace.transform.mapping;
 
+import io.millrace.common.schema.ObjectShape;
+import io.millrace.common.schema.Shape;
 import io.millrace.common.value.FieldException;
 import io.millrace.common.value.FieldPath;
 import io.millrace.common.value.Members;
-import io.millrace.common.schema.ObjectShape;
-import io.millrace.common.schema.Shape;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

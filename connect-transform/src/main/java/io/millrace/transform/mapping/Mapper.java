@@ -2,12 +2,12 @@ package io.millrace.transform.mapping;
 
 import static java.util.Objects.requireNonNull;
 
-import io.millrace.common.value.Members;
-import io.millrace.common.value.Values;
 import io.millrace.common.schema.Memo;
 import io.millrace.common.schema.Naming;
 import io.millrace.common.schema.Schemas;
 import io.millrace.common.schema.WideningSchema;
+import io.millrace.common.value.Members;
+import io.millrace.common.value.Values;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaAndValue;

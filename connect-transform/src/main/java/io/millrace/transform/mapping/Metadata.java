@@ -2,10 +2,10 @@ package io.millrace.transform.mapping;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.millrace.common.value.FieldPath;
-import io.millrace.common.value.Values;
 import io.millrace.common.schema.Schemas;
 import io.millrace.common.schema.Shape;
+import io.millrace.common.value.FieldPath;
+import io.millrace.common.value.Values;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Locale;

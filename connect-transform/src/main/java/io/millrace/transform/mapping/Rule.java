@@ -2,11 +2,11 @@ package io.millrace.transform.mapping;
 
 import io.millrace.common.config.Node;
 import io.millrace.common.config.Suggestions;
+import io.millrace.common.schema.Schemas;
+import io.millrace.common.schema.Shape;
 import io.millrace.common.value.FieldPath;
 import io.millrace.common.value.Members;
 import io.millrace.common.value.Texts;
-import io.millrace.common.schema.Schemas;
-import io.millrace.common.schema.Shape;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

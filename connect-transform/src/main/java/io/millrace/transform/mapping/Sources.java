@@ -1,9 +1,9 @@
 package io.millrace.transform.mapping;
 
 import io.millrace.common.config.Node;
-import io.millrace.common.value.FieldPath;
 import io.millrace.common.schema.Naming;
 import io.millrace.common.schema.Shape;
+import io.millrace.common.value.FieldPath;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;

@@ -1,11 +1,11 @@
 package io.millrace.transform.mapping;
 
 import io.millrace.common.config.Node;
+import io.millrace.common.schema.Schemas;
+import io.millrace.common.schema.Shape;
 import io.millrace.common.value.Members;
 import io.millrace.common.value.Texts;
 import io.millrace.common.value.Values;
-import io.millrace.common.schema.Schemas;
-import io.millrace.common.schema.Shape;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

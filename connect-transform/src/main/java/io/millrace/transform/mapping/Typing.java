@@ -3,9 +3,9 @@ package io.millrace.transform.mapping;
 import static java.util.Objects.requireNonNullElse;
 
 import io.millrace.common.config.Node;
+import io.millrace.common.schema.Schemas;
 import io.millrace.common.value.Texts;
 import io.millrace.common.value.Values;
-import io.millrace.common.schema.Schemas;
 import java.math.RoundingMode;
 import java.util.HashMap;
 import java.util.Locale;

@@ -1,10 +1,10 @@
 package io.millrace.transform.mapping;
 
-import io.millrace.common.value.FieldPath;
-import io.millrace.common.value.Members;
 import io.millrace.common.schema.ObjectShape;
 import io.millrace.common.schema.Schemas;
 import io.millrace.common.schema.Shape;
+import io.millrace.common.value.FieldPath;
+import io.millrace.common.value.Members;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

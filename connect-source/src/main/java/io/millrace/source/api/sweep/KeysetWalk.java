@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.millrace.common.expression.Expression;
 import io.millrace.common.expression.Variables;
+import io.millrace.common.state.State;
 import io.millrace.common.value.Values;
 import java.util.HashSet;
 import java.util.Set;

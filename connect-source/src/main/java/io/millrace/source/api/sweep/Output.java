@@ -5,7 +5,10 @@ import java.util.stream.Stream;
 
 /** Takes what a way of reading finds. */
 public interface Output {
-  /** The stream is used up before this returns; {@code after} is safe once it is delivered. */
+  /**
+   * The stream is used up and closed before this returns; {@code after} is safe once it is
+   * delivered.
+   */
   void accept(Stream<Entry> entries, long bytes, Position after) throws InterruptedException;
 
   void gap(String what) throws InterruptedException;

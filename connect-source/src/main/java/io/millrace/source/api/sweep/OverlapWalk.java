@@ -2,6 +2,7 @@ package io.millrace.source.api.sweep;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.common.state.State;
 import io.millrace.common.value.Numbers;
 import java.util.ArrayDeque;
 import java.util.Collection;

@@ -1,5 +1,6 @@
 package io.millrace.source.api.sweep;
 
+import io.millrace.common.state.State;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.function.Predicate;

@@ -2,6 +2,7 @@ package io.millrace.source.api.sweep;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.millrace.common.state.State;
 import io.millrace.common.value.Fingerprint;
 import java.util.HashSet;
 import java.util.Set;

@@ -1,5 +1,6 @@
 package io.millrace.source.api.sweep;
 
+import io.millrace.common.state.State;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -238,11 +239,16 @@ final class Slice {
   private void hold(Walk.Step step, Map<Long, Entry> entries) {
     int before = entries.size();
     // Changes of one moment are told apart by their order alone, so that of the latest pass counts.
-step.listing().entries().get().filter(window::owns).forEach(entry -> {
-long fingerprint = Fingerprint.of(entry.record());
-entries.remove(fingerprint);
-entries.put(fingerprint, entry);
-});
+    step.listing()
+        .entries()
+        .get()
+        .filter(window::owns)
+        .forEach(
+            entry -> {
+              long fingerprint = Fingerprint.of(entry.record());
+              entries.remove(fingerprint);
+              entries.put(fingerprint, entry);
+            });
     heldBytes +=
         step.listing().bytes() * (entries.size() - before) / Math.max(1, step.listing().count());
   }

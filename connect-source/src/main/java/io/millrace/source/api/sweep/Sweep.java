@@ -11,6 +11,8 @@ import java.util.Optional;
 import java.util.Set;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Reads incrementally. Each sweep covers the range from the watermark, less the lookback, up to a
@@ -19,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * missed.
  */
 public final class Sweep implements Strategy {
+  private static final Logger LOG = LoggerFactory.getLogger(Sweep.class);
+
   private final Tools tools;
   private final Cursor cursor;
   private final Cutter cutter;
@@ -64,10 +68,10 @@ public final class Sweep implements Strategy {
         && state.windows().stream().noneMatch(window -> isExpired(window.from()))) {
       state = SweepState.of(sweep(state, output), cursor);
     }
-    return sweep(begin(state, output), output);
+    return sweep(begin(state), output);
   }
 
-  private SweepState begin(SweepState state, Output output) {
+  private SweepState begin(SweepState state) {
     if (isExpired(state.watermark())) {
       throw new Expired(
           "The position "
@@ -77,9 +81,9 @@ public final class Sweep implements Strategy {
     BigDecimal lowest = lowest(state.start(), state.watermark());
     if (cursor.retention().isPresent() && (lowest == null || isExpired(lowest))) {
       if (state.watermark() == null && lowest != null) {
-        output.unsettled(
-            "The API does not reach back to the start, so reading begins at "
-                + cursor.print(horizon()));
+        LOG.warn(
+            "The API does not reach back to the setting start, so reading begins at {}",
+            cursor.print(horizon()));
       }
       // A little above, as the horizon moves on while the sweep runs.
       lowest = cursor.requestFormat().above(horizon());

@@ -6,6 +6,6 @@ import io.millrace.common.http.Reply;
 import okhttp3.Request;
 
 /** Sends a request under an exchange's rules and limits, and returns the accepted reply. */
-interface Transport {
+interface Sender {
   Reply send(Exchange exchange, Layout layout, Request request) throws InterruptedException;
 }

@@ -11,35 +11,46 @@ import io.millrace.common.value.JsonReader;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import okhttp3.HttpUrl;
 
 /** One account's clients in one task. Feeds that send the same kind of request share its limit. */
-final class Account implements AutoCloseable {
+final class AccountClients implements AutoCloseable {
   private record Kind(Exchange exchange, Layout layout, HttpUrl home) {}
 
   private final ApiConnection connection;
   private final JsonReader json;
   private final int tasks;
+  // Each feed has a thread of its own, so there may be more of them than requests may be in flight.
+  private final Semaphore inFlight;
   private final Map<Kind, ApiClient> clients = new ConcurrentHashMap<>();
 
   /** {@code tasks} of the connector's tasks read for this account, and share its limits. */
-  Account(Feed any, Duration timeout, JsonReader json, TaskServices task, int tasks) {
+  AccountClients(
+      Feed any, Duration timeout, int concurrency, JsonReader json, TaskServices task, int tasks) {
     this.connection = any.api().connect(task, timeout, any.account(), tasks);
+    this.inFlight = new Semaphore(concurrency, true);
     this.json = json;
     this.tasks = tasks;
   }
 
-  Transport transport(Api api) {
+  Sender sender(Api api) {
     Map<Exchange, HttpUrl> homes = new ConcurrentHashMap<>();
-    return (exchange, layout, request) ->
-        clients
-            .computeIfAbsent(
-                new Kind(
-                    exchange,
-                    layout,
-                    homes.computeIfAbsent(exchange, same -> api.home(exchange.request()))),
-                this::client)
-            .fetch(request);
+    return (exchange, layout, request) -> {
+      ApiClient client =
+          clients.computeIfAbsent(
+              new Kind(
+                  exchange,
+                  layout,
+                  homes.computeIfAbsent(exchange, same -> api.home(exchange.request()))),
+              this::client);
+      inFlight.acquire();
+      try {
+        return client.fetch(request);
+      } finally {
+        inFlight.release();
+      }
+    };
   }
 
   @Override
