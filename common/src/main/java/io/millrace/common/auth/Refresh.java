@@ -93,10 +93,12 @@ final class Refresh implements RenewingLogin.Source {
           !closed;
           pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS)) {
         Generation newest = newest(lineage);
-        Optional<Generation> usable =
-            serves(newest, refused) ? Optional.of(newest) : tryToRefresh(lineage, newest);
-        if (usable.isPresent()) {
-          return endpoint.token(usable.get().accessToken(), usable.get().renewAt());
+        if (serves(newest, refused)) {
+          return endpoint.token(newest.accessToken(), newest.renewAt()).secondHand();
+        }
+        Optional<Generation> next = tryToRefresh(lineage, newest);
+        if (next.isPresent()) {
+          return endpoint.token(next.get().accessToken(), next.get().renewAt());
         }
         Thread.sleep(pauseMs);
       }

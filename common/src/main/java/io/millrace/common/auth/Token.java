@@ -3,6 +3,8 @@ package io.millrace.common.auth;
 import io.millrace.common.http.Credential;
 import io.millrace.common.value.Values;
 import java.time.Instant;
+import okhttp3.HttpUrl;
+import okhttp3.Request;
 import org.jspecify.annotations.Nullable;
 
 /** A credential that was obtained at run time. {@code text} tells it from the next one. */
@@ -22,6 +24,10 @@ record Token(String text, Credential credential, Instant renewAt) {
         : askedAt.plusMillis(lifeMs - Math.min(lifeMs / 10, LONGEST_MARGIN_MS));
   }
 
+  Token secondHand() {
+    return new Token(text, new SecondHand(credential), renewAt);
+  }
+
   boolean isFresh() {
     return Instant.now().isBefore(renewAt);
   }
@@ -29,5 +35,22 @@ record Token(String text, Credential credential, Instant renewAt) {
   @Override
   public String toString() {
     return "a token until " + renewAt;
+  }
+
+  private record SecondHand(Credential own) implements Credential {
+    @Override
+    public Request sign(Request request) {
+      return own.sign(request);
+    }
+
+    @Override
+    public HttpUrl removeFrom(HttpUrl url) {
+      return own.removeFrom(url);
+    }
+
+    @Override
+    public boolean isSecondHand() {
+      return true;
+    }
   }
 }

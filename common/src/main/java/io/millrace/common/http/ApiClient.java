@@ -69,7 +69,9 @@ public final class ApiClient implements AutoCloseable {
       Reply reply = answer.reply();
       Verdict verdict = route.rules().apply(reply);
       int times = timesByRule.merge(verdict.rule(), 1, Integer::sum);
-      if (times == verdict.attempts()) {
+      boolean deservesAnother =
+          verdict.action() == Verdict.Action.REAUTHENTICATE && answer.credential().isSecondHand();
+      if (verdict.attempts() > 0 && times >= verdict.attempts() && !deservesAnother) {
         throw new ApiRefusal(
             Verdict.Action.FAIL,
             "Gave up after " + times + " attempts: " + story(request, reply, verdict.message()));

@@ -17,6 +17,11 @@ public interface Credential {
     return url;
   }
 
+  /** Whether another task obtained it, so that its refusal says nothing about a new one. */
+  default boolean isSecondHand() {
+    return false;
+  }
+
   static Credential header(String name, String value) {
     if (!value.chars().allMatch(c -> c >= ' ' && c <= '~')) {
       throw new IllegalArgumentException("has a character that an HTTP header cannot hold");

@@ -77,6 +77,28 @@ class RefreshTest extends ClientFixture {
   }
 
   @Test
+  void aTaskThatMissedAWholeTokenStillGetsItsOwnRefresh() throws InterruptedException {
+    Caller idle = task();
+    idle.get();
+    tokens.expire();
+    task().get();
+    tokens.expire();
+
+    idle.get();
+
+    assertThat(tokens.presented()).containsExactly(first, "rotated-refresh-1", "rotated-refresh-2");
+  }
+
+  @Test
+  void aRefusalOfItsOwnNewTokenFailsATask() throws InterruptedException {
+    task().get();
+    api.answerInTurn(Response.status(401, "{}"));
+
+    assertThatThrownBy(task()::get).hasMessageContaining("answered 401");
+    assertThat(tokens.presented()).hasSize(2);
+  }
+
+  @Test
   void aNewTokenInTheSettingsTakesOver() throws InterruptedException {
     task().get();
     tokens.grantAnew("granted-anew");
