@@ -1,13 +1,10 @@
 package io.millrace.common.http;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.millrace.common.expression.Variables;
 import io.millrace.common.format.Layout;
 import io.millrace.common.secret.Redactor;
 import io.millrace.common.value.JsonReader;
 import java.io.IOException;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;

@@ -3,7 +3,6 @@ package io.millrace.source.api;
 import io.millrace.common.adapter.Read;
 import io.millrace.common.adapter.RecordSelector;
 import io.millrace.common.expression.Expression;
-import io.millrace.common.expression.ExpressionException;
 import io.millrace.common.expression.Variables;
 import io.millrace.common.format.Malformed;
 import io.millrace.common.format.SpooledRecords;

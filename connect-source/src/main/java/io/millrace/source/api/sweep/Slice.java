@@ -1,6 +1,5 @@
 package io.millrace.source.api.sweep;
 
-import io.millrace.common.state.State;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
