@@ -57,7 +57,12 @@ class SimulationTest {
     assertThat(gaps).as("histories excused by a reported gap").isLessThanOrEqualTo(1 + count / 20);
   }
 
-  private static final class History implements Reader.Pages {
+  /** Changes of one moment in two passes; a late change behind a later one; short pages at a cap. */
+@ParameterizedTest
+@ValueSource(ints = {1255, 3433, 907})
+void theRarestHistoriesEndRight(int seed) throws InterruptedException { new History(seed).play(); }
+
+private static final class History implements Reader.Pages {
     private final Random random;
     private final Facts facts;
     private final ModelApi api;

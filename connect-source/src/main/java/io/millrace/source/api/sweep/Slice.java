@@ -253,6 +253,7 @@ final class Slice {
   }
 
   private Stream<Entry> owned(Walk.Step step) {
-    return step.entries().filter(window::owns);
+    // A change that turns up late must be followed by the later ones again; Repeats sees to that.
+    return (isLog ? step.listing().entries().get() : step.entries()).filter(window::owns);
   }
 }
