@@ -26,6 +26,9 @@ final class JobFiles {
     for (Path file : files) {
       try {
         Node root = Node.parse(text(file));
+        if (!root.isPresent()) {
+          throw root.error("is empty");
+        }
         if (root.get("config").isPresent() || root.get(ConnectorSpec.CLASS).isPresent()) {
           loose.add(connector(root));
         } else {

@@ -55,12 +55,7 @@ final class Link {
             .orElse(name);
     List<ConnectorSpec> connectors = new ArrayList<>();
     if (!isTopic(source)) {
-      if (source.get("endpoints").isPresent()
-          && ConnectorSpec.settings(source).getOrDefault("endpoints", "").contains(",")) {
-        throw source
-            .get("endpoints")
-            .error("a link has one topic and one mapping, so it reads one endpoint");
-      }
+      checkOneTopic(source);
       ConnectorSpec reader =
           connector(name + "-source", source).withDefaults(SOURCE_DEFAULTS).with(TOPIC, topic);
       reader =
@@ -86,6 +81,20 @@ final class Link {
           "a topic as the destination needs a source connector without a topic of its own, and takes no errors");
     }
     return new Job(name, connectors);
+  }
+
+  private static void checkOneTopic(Node source) {
+    ConnectorSpec.settings(source)
+        .forEach(
+            (setting, value) -> {
+              if (setting.matches("account\\.[^.]+\\.(topic|endpoints)")
+                  || (setting.equals("endpoints") && value.contains(","))) {
+                throw source
+                    .get(setting)
+                    .error(
+                        "a link has one topic and one mapping, so it reads one endpoint into that topic");
+              }
+            });
   }
 
   private static Node required(Node node) {

@@ -80,6 +80,7 @@ class JobFilesTest {
       name: people   | version: 2                    | reads format 1, not 2
       name: people   | name: my people               | 'my people' is not a topic's name
       fields:        | endpoints:                    | it reads one endpoint
+      fields:        | account.a.topic:              | it reads one endpoint into that topic
       007            | ``                            | source.auth.token (line 2): has no value
       """)
   void aMistakeIsNamedWithItsFileAndLine(String right, String wrong, String message) {

@@ -96,6 +96,9 @@ public record Manifest(
       String description) {
     private static Param parse(Node node) {
       node.allow("required", "secret", "list", "default", "description");
+      if (node.get("secret").flag(false) && node.get("list").flag(false)) {
+        throw node.error("a secret cannot be a list, as each item names a position; use accounts");
+      }
       return new Param(
           node.get("required").flag(false),
           node.get("secret").flag(false),

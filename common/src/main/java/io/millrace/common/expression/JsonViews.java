@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import io.millrace.common.format.Malformed;
 import io.millrace.common.value.Values;
 import java.math.BigDecimal;
 import java.util.AbstractList;
@@ -30,7 +31,7 @@ final class JsonViews {
   private JsonViews() {}
 
   static JsonNode wrap(@Nullable Object value) {
-    if (value == null) {
+    if (value == null || value instanceof Malformed) {
       return NullNode.getInstance();
     }
     if (value instanceof String text) {

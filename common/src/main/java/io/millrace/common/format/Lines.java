@@ -12,6 +12,7 @@ import io.millrace.common.value.JsonReader;
 import io.millrace.common.value.JsonWriter;
 import io.millrace.common.value.Values;
 import java.io.BufferedReader;
+import java.io.FilterReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -56,7 +57,9 @@ final class Lines {
     return records;
   }
 
-  static List<Object> csv(Reader text, char delimiter, List<Object> records) throws IOException {
+  static List<Object> csv(Reader source, char delimiter, List<Object> records) throws IOException {
+    LastCharacter text = new LastCharacter(source);
+    boolean isLastRowFull = false;
     try {
       Iterator<CsvRecord> rows =
           CsvReader.builder()
@@ -75,10 +78,11 @@ final class Lines {
           header = header(row.getFields());
         } else {
           records.add(csvRow(header, row));
+          isLastRowFull = row.getFieldCount() >= header.size();
         }
       }
-      if (header == null) {
-        throw new IOException("there is no header");
+      if (header == null || (!isLastRowFull && !text.endsLine())) {
+        throw new IOException("it ends within its header or a row");
       }
       return records;
     } catch (UncheckedIOException e) {
@@ -131,5 +135,24 @@ final class Lines {
       }
     }
     return fields;
+  }
+
+  private static final class LastCharacter extends FilterReader {
+    private char last;
+
+    LastCharacter(Reader in) {
+      super(in);
+    }
+
+    @Override
+    public int read(char[] buffer, int offset, int length) throws IOException {
+      int count = super.read(buffer, offset, length);
+      last = count > 0 ? buffer[offset + count - 1] : last;
+      return count;
+    }
+
+    boolean endsLine() {
+      return last == '\n' || last == '\r';
+    }
   }
 }

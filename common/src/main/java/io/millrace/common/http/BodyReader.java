@@ -21,6 +21,7 @@ import okio.BufferedSource;
 import okio.ByteString;
 import okio.Okio;
 import org.apache.kafka.connect.errors.ConnectException;
+import org.jspecify.annotations.Nullable;
 
 /** Takes in and parses a whole body: a small one in memory, a large one through a file. */
 public record BodyReader(Layout layout, JsonReader json) implements ReplyReader {
@@ -28,7 +29,9 @@ public record BodyReader(Layout layout, JsonReader json) implements ReplyReader 
   private static final int HEAD_BYTES = 4096;
   private static final ByteString GZIP_MAGIC = ByteString.decodeHex("1f8b");
   private static final Pattern HTML =
-      Pattern.compile("(?i)[\\s\\uFEFF]*<(!doctype html|html|head|body)");
+      Pattern.compile("(?i)[\\s\\uFEFF]*<(!doctype html|html|head|body)[\\s>]");
+  private static final Pattern NO_CSV =
+      Pattern.compile("[\\s\\uFEFF]*(\\{|\\[\\s*[{\\]]|<[?\\w][^>\\n]*>\\s*<)");
 
   @Override
   public Reply read(Response response) throws IOException {
@@ -53,9 +56,7 @@ public record BodyReader(Layout layout, JsonReader json) implements ReplyReader 
     response.body().source().readAll(Okio.blackhole());
     Object document = null;
     String flaw =
-        HTML.matcher(body.substring(0, Math.min(body.size(), 100)).utf8()).lookingAt()
-            ? "an HTML page where " + actual.format() + " was expected"
-            : null;
+        otherFormat(body.substring(0, Math.min(body.size(), 100)).utf8(), actual.format());
     try {
       if (flaw == null) {
         document =
@@ -77,6 +78,16 @@ public record BodyReader(Layout layout, JsonReader json) implements ReplyReader 
     }
     return new Reply(
         response.request().url(), response.code(), response.headers(), body, document, flaw);
+  }
+
+  // Almost any text passes for a CSV header, an error message too.
+  private static @Nullable String otherFormat(String start, Layout.Format expected) {
+    if (HTML.matcher(start).lookingAt()) {
+      return "an HTML page where " + expected + " was expected";
+    }
+    return expected == Layout.Format.CSV && NO_CSV.matcher(start).lookingAt()
+        ? "JSON or XML where CSV was expected"
+        : null;
   }
 
   // A server may have declared the encoding too, and OkHttp has then unpacked it already.

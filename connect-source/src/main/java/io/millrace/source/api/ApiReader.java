@@ -10,6 +10,7 @@ import io.millrace.source.task.Reader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.errors.ConnectException;
 
@@ -53,7 +54,10 @@ final class ApiReader implements Reader {
     Pages selected = Pipeline.relay(pages, page -> pages.accept(select(page)));
     try {
       plan.discover();
-      run(from, selected);
+      AtomicBoolean unsettled = new AtomicBoolean();
+      run(from, Pipeline.noting(selected, unsettled));
+      // What is in doubt must not be taken for a repeat when it is read again.
+      pipeline = unsettled.get() ? plan.pipeline() : pipeline;
     } catch (RuntimeException e) {
       // What it remembers as delivered may not have been.
       pipeline = plan.pipeline();
@@ -81,7 +85,6 @@ final class ApiReader implements Reader {
       if (e.action() != Verdict.Action.SKIP) {
         throw e;
       }
-      pipeline = plan.pipeline();
       pages.unsettled("Skipped " + feed.endpoint() + " for this run: " + e.getMessage());
       return;
     } catch (Strategy.Expired e) {

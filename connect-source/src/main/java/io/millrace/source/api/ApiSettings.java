@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -180,16 +181,21 @@ final class ApiSettings {
         && !manifest.defaults().containsKey(Feed.START)
         && endpoints.stream()
             .allMatch(
-                endpoint -> requireNonNull(manifest.reads().get(endpoint)).cursor().isEmpty())) {
+                endpoint ->
+                    requireNonNull(manifest.reads().get(endpoint)).cursor().isEmpty()
+                        && Feed.lineage(manifest, endpoint).values().stream()
+                            .noneMatch(Feed::needsStart))) {
       throw new SettingException(Feed.START, "needs an endpoint that has a cursor");
     }
     List<Map<String, String>> variants = List.of(properties);
     for (Map.Entry<String, Manifest.Param> param : manifest.params().entrySet()) {
       String name = "param." + param.getKey();
-      if (param.getValue().list() && properties.containsKey(name)) {
+      Optional<String> items =
+          Optional.ofNullable(properties.get(name)).or(param.getValue()::ifAbsent);
+      if (param.getValue().list() && items.isPresent()) {
         variants =
             variants.stream()
-                .flatMap(variant -> eachItem(variant, name))
+                .flatMap(variant -> eachItem(variant, name, items.get()))
                 .limit(MOST_FEEDS + 1L)
                 .toList();
       }
@@ -204,9 +210,10 @@ final class ApiSettings {
     }
   }
 
-  private static Stream<Map<String, String>> eachItem(Map<String, String> properties, String name) {
+  private static Stream<Map<String, String>> eachItem(
+      Map<String, String> properties, String name, String list) {
     List<String> items =
-        Stream.of(properties.getOrDefault(name, "").split(",", -1))
+        Stream.of(list.split(",", -1))
             .map(String::strip)
             .filter(item -> !item.isEmpty())
             .distinct()

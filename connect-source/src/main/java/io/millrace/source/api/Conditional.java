@@ -2,11 +2,15 @@ package io.millrace.source.api;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.common.adapter.Cursor;
+import io.millrace.common.adapter.Paging;
+import io.millrace.common.adapter.Read;
 import io.millrace.common.http.Reply;
 import io.millrace.common.value.Fingerprint;
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +21,34 @@ final class Conditional {
   private final AtomicInteger requests = new AtomicInteger();
   private volatile @Nullable String stored;
   private volatile @Nullable String latest;
+  private final long definition;
+
+  /** {@code definition} stands for the settings that decide what is made of a reply. */
+  Conditional(long definition) {
+    this.definition = definition;
+  }
+
+  /** Whether an unchanged body means that the read has nothing to deliver and nothing to store. */
+  static boolean suits(Read read) {
+    Paging paging = read.paging();
+    boolean isOneList =
+        read.parent().isEmpty()
+            && read.changes().isEmpty()
+            && read.inJava().isEmpty()
+            && read.discover().isEmpty()
+            && read.shaping().detail().isEmpty();
+    // A page can gain a successor and keep its body, unless the newest records come first.
+    boolean pagesByHeader =
+        (paging.type() == Paging.Type.LINK && paging.next().isEmpty())
+            || Stream.of(paging.next(), paging.more(), paging.total())
+                .flatMap(Optional::stream)
+                .anyMatch(selector -> selector.uses("headers"));
+    boolean isNewestFirst =
+        read.cursor().filter(cursor -> cursor.order() == Cursor.Order.DESCENDING).isPresent();
+    return isOneList
+        && (!pagesByHeader || isNewestFirst)
+        && read.cursor().flatMap(Cursor::retention).isEmpty();
+  }
 
   /** The run's only request has the same answer as last time. */
   static final class NotModified extends RuntimeException {}
@@ -38,7 +70,10 @@ final class Conditional {
         return sender.send(exchange, layout, request);
       }
       String prefix =
-          HexFormat.of().toHexDigits(Fingerprint.of(request.url() + " " + request.headers())) + " ";
+          HexFormat.of()
+                  .toHexDigits(
+                      Fingerprint.of(definition + " " + request.url() + " " + request.headers()))
+              + " ";
       String known = stored;
       boolean asks = request.method().equals("GET") && known != null && known.startsWith(prefix);
       Reply reply =

@@ -13,7 +13,9 @@ import io.millrace.common.expression.Variables;
 import io.millrace.common.value.Fingerprint;
 import io.millrace.source.task.Polling;
 import java.math.BigDecimal;
+import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -23,6 +25,7 @@ import java.util.function.UnaryOperator;
 /**
  * One source partition: an endpoint, for one account and one item of each list parameter.
  *
+ * @param definition a fingerprint of the settings that decide what is made of a reply
  * @param account empty where the connector has only one
  */
 record Feed(
@@ -31,7 +34,8 @@ record Feed(
     String account,
     Api api,
     Selection selection,
-    Optional<BigDecimal> start,
+    Optional<String> start,
+    long definition,
     Map<String, String> partition,
     String topic) {
   static final String START = "start";
@@ -43,15 +47,19 @@ record Feed(
     Api api = new Api(manifest, settings, properties);
     Read read = requireNonNull(manifest.reads().get(endpoint));
     SettingException.blame(Manifests.MANIFEST, () -> api.home(read.exchange().request()));
-    Optional<BigDecimal> start =
-        read.cursor().flatMap(cursor -> settings.parsed(START, cursor::parse));
-    if (start.isEmpty()
-        && read.cursor()
-            .filter(cursor -> cursor.maxWindow().isPresent() && cursor.retention().isEmpty())
-            .isPresent()) {
-      throw new SettingException(
-          START, "is required, as " + endpoint + " answers only for a limited range of time");
+    for (Read level : lineage(manifest, endpoint).values()) {
+      if (level.equals(read) || needsStart(level)) {
+        level.cursor().ifPresent(cursor -> settings.parsed(START, cursor::parse));
+      }
+      if (needsStart(level) && settings.text(START).isEmpty()) {
+        throw new SettingException(
+            START, "is required, as the API answers only for a limited range of time");
+      }
     }
+    Map<String, String> definition = new HashMap<>(properties);
+    definition
+        .keySet()
+        .removeIf(name -> !name.matches("adapter.*|fields|filter|topic|record\\.format"));
     Variables variables =
         api.variables()
             .with("adapter", manifest.id())
@@ -72,9 +80,31 @@ record Feed(
         account,
         api,
         Selection.of(settings, read),
-        start,
+        settings.text(START),
+        Fingerprint.of(definition),
         partition(manifest, endpoint, account, api),
         topic);
+  }
+
+  /** An endpoint's read, and those of its parents, by name. */
+  static Map<String, Read> lineage(Manifest manifest, String endpoint) {
+    Read read = requireNonNull(manifest.reads().get(endpoint));
+    Map<String, Read> reads = new LinkedHashMap<>(Map.of(endpoint, read));
+    read.parent().ifPresent(parent -> reads.putAll(lineage(manifest, parent.endpoint())));
+    return reads;
+  }
+
+  static boolean needsStart(Read read) {
+    return read.cursor()
+        .filter(cursor -> cursor.maxWindow().isPresent() && cursor.retention().isEmpty())
+        .isPresent();
+  }
+
+  /** An old parent may have new children, so a parent begins at the start only if it has to. */
+  Optional<BigDecimal> start(String name) {
+    return name.equals(endpoint) || needsStart(read(name))
+        ? read(name).cursor().flatMap(cursor -> start.map(cursor::parse))
+        : Optional.empty();
   }
 
   Read read() {

@@ -21,6 +21,7 @@ import io.millrace.source.api.sweep.Listing;
 import io.millrace.source.api.sweep.Pointer;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -37,6 +38,8 @@ import org.jspecify.annotations.Nullable;
 final class Pager implements Lister {
   // Parsed JSON takes about this many times the room of its text.
   static final int HEAP_PER_BYTE = 6;
+
+  private static final int ASKS_FOR_A_HOLE = 3;
 
   private final String endpoint;
   private final Read read;
@@ -69,6 +72,14 @@ final class Pager implements Lister {
 
   @Override
   public Listing fetch(Pointer pointer, Bounds bounds) throws InterruptedException {
+    Listing listing = fetchOnce(pointer, bounds);
+    for (int asked = 1; listing.isHole() && asked < ASKS_FOR_A_HOLE; asked++) {
+      listing = fetchOnce(pointer, bounds);
+    }
+    return listing;
+  }
+
+  private Listing fetchOnce(Pointer pointer, Bounds bounds) throws InterruptedException {
     Scope asked =
         scope
             .get()
@@ -84,7 +95,8 @@ final class Pager implements Lister {
                 .map(Cursor::order)
                 .orElse(Cursor.Order.NONE));
     if (reply.json() == null && reply.isEmpty()) {
-      return new Listing(Stream::empty, 0, summary, null, Optional.empty(), reply.date(), null, 0);
+      return new Listing(
+          Stream::empty, 0, summary, null, Optional.empty(), reply.date(), null, 0, false);
     }
     Entries finder = new Entries(read, reply.describe(asked.variables()));
     List<?> items = finder.items(reply);
@@ -108,7 +120,32 @@ final class Pager implements Lister {
         total,
         reply.date(),
         select(read.opaque().map(OpaqueCursor::next), reply, answered).orElse(null),
-        bytes);
+        bytes,
+        count == 0
+            && isPositional()
+            && total.filter(all -> all > placesBefore(pointer)).isPresent());
+  }
+
+  private boolean isPositional() {
+    return paging.type() == Paging.Type.PAGE || paging.type() == Paging.Type.OFFSET;
+  }
+
+  private long placesBefore(Pointer pointer) {
+    long steps =
+        Numbers.whole(requireNonNull(pointer.page()))
+            - Numbers.whole(requireNonNull(paging.first()));
+    return paging.type() == Paging.Type.PAGE ? steps * pageSize() : steps;
+  }
+
+  // XML has only text, and some APIs say 0 and 1.
+  private static boolean isTrue(Object more) {
+    return switch (Values.text(more).toLowerCase(Locale.ROOT)) {
+      case "true", "1" -> true;
+      case "false", "0", "" -> false;
+      default ->
+          throw new ConnectException(
+              "paging.more gives " + Values.describe(more) + ", which is neither true nor false");
+    };
   }
 
   private Reply ask(Pointer pointer, Variables variables) throws InterruptedException {
@@ -156,15 +193,12 @@ final class Pager implements Lister {
     long seen = pointer.seen() + count;
     // A misspelt key gives null, which must not end the read on its first page.
     Optional<Boolean> more =
-        paging
-            .more()
-            .map(condition -> condition.one(reply.json(), variables))
-            .map(value -> !value.equals(false));
+        paging.more().map(condition -> condition.one(reply.json(), variables)).map(Pager::isTrue);
     // A total may be an estimate, or change meanwhile, so it is no reason to stop following tokens.
-    boolean isPositional = paging.type() == Paging.Type.PAGE || paging.type() == Paging.Type.OFFSET;
+
     if (more.isPresent()
         ? !more.get()
-        : isPositional && total.filter(all -> seen >= all).isPresent()) {
+        : isPositional() && total.filter(all -> seen >= all).isPresent()) {
       return null;
     }
     Pointer next =

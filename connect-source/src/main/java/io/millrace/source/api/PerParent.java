@@ -110,15 +110,16 @@ final class PerParent implements Pipeline {
     return requireNonNull(safe.get());
   }
 
+  private static Page unreadable(Item parent, String problem) {
+    return new Page(
+        List.of(parent.unreadable("its children cannot be read: " + problem)), Position.START, 0);
+  }
+
   private void readChildren(Item parent, Map<String, String> watermarks, Reader.Pages out)
       throws InterruptedException {
     Object record = parent.value().value();
     if (parent.problem() != null) {
-      out.accept(
-          new Page(
-              List.of(parent.unreadable("its children cannot be read: " + parent.problem())),
-              Position.START,
-              0));
+      out.accept(unreadable(parent, parent.problem()));
       return;
     }
     String key =
@@ -148,6 +149,9 @@ final class PerParent implements Pipeline {
       }
       known.remove(key);
       LOG.debug("Skipped a parent by the manifest's rule");
+    } catch (IllegalArgumentException e) {
+      known.remove(key);
+      out.accept(unreadable(parent, String.valueOf(e.getMessage())));
     }
     child.parent = Map.of();
   }

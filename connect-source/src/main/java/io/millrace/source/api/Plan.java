@@ -3,6 +3,7 @@ package io.millrace.source.api;
 import io.millrace.common.adapter.Adapter;
 import io.millrace.common.adapter.Cursor;
 import io.millrace.common.adapter.CursorFormat;
+import io.millrace.common.adapter.Lookup;
 import io.millrace.common.adapter.OpaqueCursor;
 import io.millrace.common.adapter.Read;
 import io.millrace.common.secret.Redactor;
@@ -21,14 +22,16 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
 /** Chooses the algorithms for a feed from the facts in its manifest. */
 final class Plan {
   private final Feed feed;
-  private final Conditional conditional = new Conditional();
+  private final Conditional conditional;
   private final Requests requests;
   private final Optional<Adapter> adapter;
   private final Ahead ahead;
@@ -36,7 +39,15 @@ final class Plan {
   private final Redactor redactor;
   private final Scope base;
   private final IdentityHashMap<Read, AtomicInteger> pageSizes = new IdentityHashMap<>();
-  private volatile Scope scope;
+  private final Map<String, Scope> scopes = new ConcurrentHashMap<>();
+
+  private enum Role {
+    /** Read on each run. */
+    RECURRING,
+    /** Perhaps never read again, so that nothing would make up for a miss. */
+    ONCE,
+    CHANGES
+  }
 
   Plan(
       Feed feed,
@@ -46,20 +57,15 @@ final class Plan {
       Clock clock,
       Redactor redactor) {
     this.feed = feed;
-    Read read = feed.read();
-    boolean isOneList =
-        read.parent().isEmpty()
-            && read.changes().isEmpty()
-            && read.inJava().isEmpty()
-            && read.discover().isEmpty()
-            && read.shaping().detail().isEmpty();
-    this.requests = new Requests(feed.api(), isOneList ? conditional.around(sender) : sender);
+    this.conditional = new Conditional(feed.definition());
+    this.requests =
+        new Requests(
+            feed.api(), Conditional.suits(feed.read()) ? conditional.around(sender) : sender);
     this.adapter = adapter;
     this.ahead = ahead;
     this.clock = clock;
     this.redactor = redactor;
     this.base = Scope.of(feed.api());
-    this.scope = base;
   }
 
   Conditional conditional() {
@@ -68,68 +74,57 @@ final class Plan {
 
   /** Settles {@code $fields} for a run: the user's, or else all that the API says it has. */
   void discover() throws InterruptedException {
-    List<?> fields = feed.selection().fields();
-    if (fields.isEmpty() && feed.read().discover().isPresent()) {
-      fields = requests.lookUp(feed.read().discover().get(), base.variables());
+    for (Map.Entry<String, Read> level :
+        Feed.lineage(feed.manifest(), feed.endpoint()).entrySet()) {
+      List<?> fields =
+          level.getKey().equals(feed.endpoint()) ? feed.selection().fields() : List.of();
+      Optional<Lookup> discover = level.getValue().discover();
+      if (fields.isEmpty() && discover.isPresent()) {
+        fields = requests.lookUp(discover.get(), base.variables());
+      }
+      scopes.put(level.getKey(), base.with("fields", fields.isEmpty() ? null : fields));
     }
-    scope = base.with("fields", fields.isEmpty() ? null : fields);
   }
 
   /** A pipeline that remembers nothing yet. */
   Pipeline pipeline() {
-    return endpoint(feed.endpoint(), () -> scope, feed.start(), true);
+    return endpoint(feed.endpoint(), true);
   }
 
   /** Where a read that has no position yet begins. */
   Position origin() throws InterruptedException {
     return feed.read().opaque().flatMap(OpaqueCursor::initial).isPresent()
             && feed.read().changes().isEmpty()
-        ? present(feed.read())
+        ? present(feed.endpoint(), feed.read())
         : Position.START;
   }
 
   /** Without {@code incremental}, each run gives every record, as a parent has to. */
-  private Pipeline endpoint(
-      String name, Supplier<Scope> variables, Optional<BigDecimal> start, boolean incremental) {
+  private Pipeline endpoint(String name, boolean incremental) {
     Read read = feed.read(name);
+    Supplier<Scope> variables = () -> scope(name);
     if (read.parent().isPresent()) {
       Read.Parent parent = read.parent().get();
-      Pipeline parents =
-          endpoint(parent.endpoint(), () -> base, Optional.empty(), parent.changedOnly());
       return new PerParent(
-          parents,
+          endpoint(parent.endpoint(), parent.changedOnly()),
           parent.changedOnly(),
-          record ->
-              list(
-                  name,
-                  read,
-                  () -> variables.get().with("parent", record.get()),
-                  start,
-                  false,
-                  false),
+          record -> list(name, read, () -> scope(name).with("parent", record.get()), Role.ONCE),
           incremental && read.cursor().isPresent());
     }
     if (!incremental) {
-      return new Afresh(() -> list(name, read, variables, start, false, true));
+      return new Afresh(() -> list(name, read, variables, Role.RECURRING));
     }
-    Pipeline first = list(name, read, variables, start, false, read.changes().isEmpty());
     return read.changes()
         .<Pipeline>map(
             changes ->
                 new LoadThenChanges(
-                    first,
-                    list(name, changes, variables, Optional.empty(), true, false),
-                    () -> present(changes)))
-        .orElse(first);
+                    list(name, read, variables, Role.ONCE),
+                    list(name, changes, variables, Role.CHANGES),
+                    () -> present(name, changes)))
+        .orElseGet(() -> list(name, read, variables, Role.RECURRING));
   }
 
-  private Pipeline list(
-      String name,
-      Read read,
-      Supplier<Scope> variables,
-      Optional<BigDecimal> start,
-      boolean isLog,
-      boolean recurs) {
+  private Pipeline list(String name, Read read, Supplier<Scope> variables, Role role) {
     Pager pager =
         new Pager(
             name,
@@ -138,31 +133,38 @@ final class Plan {
             adapter,
             variables,
             pageSizes.computeIfAbsent(read, first -> new AtomicInteger()));
-    Tools tools = new Tools(read, pager, ahead, clock, text -> !redactor.reveals(text));
+    boolean listsStubs = read.shaping().detail().isPresent() || !name.equals(feed.endpoint());
+    Tools tools = new Tools(read, listsStubs, pager, ahead, clock, text -> !redactor.reveals(text));
+    Optional<BigDecimal> start = role == Role.CHANGES ? Optional.empty() : feed.start(name);
     Strategy strategy =
         read.cursor()
             .<Strategy>map(
                 cursor ->
                     cursor.unique()
                         ? new ExactRead(tools, cursor, start)
-                        : new Sweep(tools, cursor, start, isLog))
-            .orElseGet(() -> new FullRead(tools, recurs));
+                        : new Sweep(tools, cursor, start, role == Role.CHANGES))
+            .orElseGet(() -> new FullRead(tools, role == Role.RECURRING));
     return new OneList(
         strategy, new Shaper(name, read.shaping(), requests, adapter, ahead), variables);
   }
 
+  private Scope scope(String endpoint) {
+    return scopes.getOrDefault(endpoint, base);
+  }
+
   /** The position from which a read gives what happens from now on. */
-  private Position present(Read read) throws InterruptedException {
+  private Position present(String name, Read read) throws InterruptedException {
     if (read.opaque().isPresent()) {
       return FullRead.at(
-          requests.lookUp(read.opaque().get().initial().orElseThrow(), scope.variables()).get(0));
+          requests
+              .lookUp(read.opaque().get().initial().orElseThrow(), scope(name).variables())
+              .get(0));
     }
     // It takes a reply to learn the server's clock, which may be behind this one.
     Instant now = clock.instant();
     Cursor cursor = read.cursor().orElseThrow();
     BigDecimal seconds = CursorFormat.seconds(now);
-    Lister probe =
-        new Pager(feed.endpoint(), read, requests, adapter, () -> scope, new AtomicInteger());
+    Lister probe = new Pager(name, read, requests, adapter, () -> scope(name), new AtomicInteger());
     Optional<Instant> server =
         probe
             .fetch(

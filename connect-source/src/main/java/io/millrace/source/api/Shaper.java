@@ -6,6 +6,7 @@ import io.millrace.common.adapter.Adapter;
 import io.millrace.common.adapter.Detail;
 import io.millrace.common.adapter.Shaping;
 import io.millrace.common.expression.Variables;
+import io.millrace.common.format.Malformed;
 import io.millrace.common.http.ApiRefusal;
 import io.millrace.common.http.Reply;
 import io.millrace.common.http.Verdict;
@@ -53,8 +54,8 @@ record Shaper(
         return Item.of(entry.id(), null);
       }
       Object record = shaping.detail().isPresent() ? details.get(entry.id()) : entry.record();
-      if (record == null) {
-        return null;
+      if (record == null || record instanceof Malformed) {
+        return record instanceof Malformed detail ? listed.unreadable(detail.problem()) : null;
       }
       Object normal =
           shaping.normalize().isPresent()
@@ -71,6 +72,14 @@ record Shaper(
     }
   }
 
+  private boolean needsDetail(Entry entry, Variables variables) {
+    try {
+      return entry.problem() == null && !isDeleted(entry, variables);
+    } catch (IllegalArgumentException reportedWithItsItem) {
+      return false;
+    }
+  }
+
   private boolean isDeleted(Entry entry, Variables variables) {
     return shaping.deleted().isPresent()
         && shaping.deleted().get().holds(entry.record(), variables);
@@ -80,7 +89,7 @@ record Shaper(
       throws InterruptedException {
     Map<String, Entry> wanted = new LinkedHashMap<>();
     entries.stream()
-        .filter(entry -> entry.problem() == null && !isDeleted(entry, variables))
+        .filter(entry -> needsDetail(entry, variables))
         .forEach(entry -> wanted.put(requireNonNull(entry.id()), entry));
     List<Entry> distinct = List.copyOf(wanted.values());
     Map<String, Object> details = new HashMap<>();
@@ -114,16 +123,20 @@ record Shaper(
     Reply reply;
     try {
       reply = requests.send(detail.exchange(), asked);
-    } catch (ApiRefusal e) {
-      if (e.action() != Verdict.Action.SKIP) {
+    } catch (ApiRefusal | IllegalArgumentException e) {
+      if (e instanceof ApiRefusal refusal && refusal.action() != Verdict.Action.SKIP) {
         throw e;
       }
-      // The rule speaks of one record; the others of its batch are still wanted.
-      Map<String, Object> halves = new HashMap<>();
-      if (batch.size() > 1) {
-        halves.putAll(fetch(detail, batch.subList(0, batch.size() / 2), variables));
-        halves.putAll(fetch(detail, batch.subList(batch.size() / 2, batch.size()), variables));
+      if (batch.size() == 1) {
+        return e instanceof ApiRefusal
+            ? Map.of()
+            : Map.of(
+                ids.get(0), new Malformed("its detail cannot be asked for: " + e.getMessage(), ""));
       }
+      // It is about one record; the others of the batch are still wanted.
+      Map<String, Object> halves =
+          new HashMap<>(fetch(detail, batch.subList(0, batch.size() / 2), variables));
+      halves.putAll(fetch(detail, batch.subList(batch.size() / 2, batch.size()), variables));
       return halves;
     }
     Map<String, Object> found = new HashMap<>();

@@ -31,6 +31,7 @@ final class Runner implements Runnable, Reader.Pages {
   private String message = "";
   private long records;
   private long rejected;
+  private long sentAgain;
   private boolean failing;
 
   Runner(Reader reader, Checkpoint stored, Source source, Outbox outbox, TaskServices task) {
@@ -69,7 +70,7 @@ final class Runner implements Runnable, Reader.Pages {
     List<SourceRecord> ready = new ArrayList<>(items.size());
     Map<String, Object> offset = checkpoint.offset();
     for (int i = 0; i < items.size(); i++) {
-      if (polling.limit() > 0 && records + rejected == polling.limit()) {
+      if (polling.limit() > 0 && records + rejected == polling.limit() + sentAgain) {
         outbox.put(ready, page.bytes());
         ready = new ArrayList<>();
         note(RunEnd.Outcome.LIMITED, "");
@@ -128,6 +129,8 @@ final class Runner implements Runnable, Reader.Pages {
       catchup.end();
       checkpoint = checkpoint.withAhead(Tally.NONE);
     } catch (Rewind e) {
+      // These do not count, or a record that changes all the time would hold the read in place.
+      sentAgain = safe.ahead().count();
       checkpoint = safe.withAhead(Tally.NONE);
       read();
     } catch (RuntimeException e) {
@@ -186,6 +189,7 @@ final class Runner implements Runnable, Reader.Pages {
     message = "";
     records = 0;
     rejected = 0;
+    sentAgain = 0;
   }
 
   // An offset is stored only with a record, and a run may have had none.

@@ -26,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FormatsTest extends ApiFixture {
   private static final String CSV = "{path: /export, format: csv, id: .id}";
@@ -48,6 +49,32 @@ class FormatsTest extends ApiFixture {
     startOnce(CSV);
 
     assertThat(values()).containsExactly(Map.of("id", "007", "city", "Zürich,\nCH"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"{\"error\":\"quota\"}\n", "Quota exceeded", "id,v,w\n1,100,a\n2,12"})
+  void anErrorOrACutOffRowIsNoCsv(String body) {
+    api.answerInTurn(Response.json(body));
+    startOnce(CSV, "retry.attempts", "1");
+
+    assertThatThrownBy(worker::next).hasMessageContainingAll("Gave up", "CSV");
+  }
+
+  @Test
+  void aRootThatBeginsLikeAnHtmlTagIsStillXml() throws InterruptedException {
+    api.answerInTurn(Response.json("<headlines><entry><id>1</id></entry></headlines>"));
+    startOnce(ATOM.replace(".feed", ".headlines"));
+
+    assertThat(worker.runKeys()).containsExactly("1");
+  }
+
+  @Test
+  void aNullAmongTheRecordsGoesToTheErrorsTopic() throws InterruptedException {
+    api.answerInTurn(Response.json("{\"items\":[{\"id\":1},null]}"));
+    startOnce(LIST, "errors.topic", "bad");
+
+    assertThat(List.of(worker.next().topic(), worker.next().topic()))
+        .containsExactly("shop.items", "bad");
   }
 
   @Test

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.testing.FakeApi.Response;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -33,6 +35,67 @@ class RelatedReadsTest extends ApiFixture {
                     .substring("/api/v2".length())
                     .replaceAll("[?&]since=[^&]*", ""),
                 Response.status(404, "")));
+  }
+
+  @Test
+  void aDetailIsReadAgainWhileItsStubCouldHideAnEdit() throws InterruptedException {
+    String tomorrow = LocalDate.now(ZoneOffset.UTC).plusDays(1).toString();
+    replies.putAll(
+        Map.of(
+            "/items",
+            json("[{'id':1,'at':'2020-01-01'},{'id':2,'at':'" + tomorrow + "'}]"),
+            "/items/1",
+            json("{}"),
+            "/items/2",
+            json("{}")));
+    start(
+        "{path: /items, records: '.[]', id: .id, cursor: {field: .at, format: yyyy-MM-dd, lookback: 9999d}, detail: {path: '/items/{{ $id }}'}}");
+
+    assertThat(worker.runKeys()).containsExactly("1", "2");
+    assertThat(worker.runKeys()).containsExactly("2");
+  }
+
+  @Test
+  void aParentOrDetailThatCannotBeAskedForStopsNoOther() throws InterruptedException {
+    replies.putAll(
+        Map.of(
+            "/boxes",
+            json("{'items':[{'id':1},{'id':2,'slug':'b'}]}"),
+            "/b",
+            json("{'items':[{'id':21},{'id':22,'slug':'d'}]}"),
+            "/d",
+            json("{}")));
+    startOnce(
+        "{parent: boxes, path: '/{{ $parent.slug }}', records: '.items[]', id: .id, detail: {path: '/{{ $record.slug }}'}}",
+        BOXES,
+        LIST.replace("/items", "/boxes"),
+        "endpoints",
+        "items",
+        "errors.topic",
+        "bad");
+
+    assertThat(List.of(worker.next(), worker.next(), worker.next()))
+        .extracting(record -> record.topic() + " " + record.key())
+        .containsExactly("bad 1", "bad 21", "shop.items 22");
+  }
+
+  @Test
+  void aParentGetsTheStartAndTheFieldsThatItNeeds() throws InterruptedException {
+    api.answer(
+        request -> request.uri().getPath().endsWith("/fields") ? json("['a']") : items("", 1));
+    startOnce(
+        CHILDREN,
+        BOXES,
+        """
+    {path: /boxes, query: {f: '{{ $fields }}', since: '{{ $from }}', until: '{{ $to }}'}, records: '.items[]', id: .id,
+     discover: {path: /fields, select: .}, cursor: {field: .at, max_window: 60d}}""",
+        "endpoints",
+        "items",
+        "start",
+        "30d");
+
+    assertThat(worker.runKeys()).containsExactly("1");
+    assertThat(api.requests().get(1).query("f")).isEqualTo("a");
   }
 
   @Test

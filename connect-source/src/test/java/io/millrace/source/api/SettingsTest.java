@@ -68,8 +68,7 @@ class SettingsTest extends ApiFixture {
 
     start(LIST, "limit", "2");
 
-    assertThat(worker.runKeys()).containsExactly("2", "3");
-    assertThat(worker.runKeys()).containsExactly("4");
+    assertThat(worker.runKeys()).containsExactly("2", "3", "4");
   }
 
   @Test
@@ -138,7 +137,7 @@ class SettingsTest extends ApiFixture {
             BY_CURSOR.replace("query: {", "query: {store: '{{ $params.store }}', "),
             "adapter.set.params.store.list",
             "true",
-            "param.store",
+            "adapter.set.params.store.default",
             "1, 2,3",
             "poll.interval.ms",
             "600000");

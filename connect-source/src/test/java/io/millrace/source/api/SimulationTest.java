@@ -24,6 +24,8 @@ import java.util.Random;
 import java.util.Set;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Runs the real engine against APIs of every kind while they change. {@code -Dhistories=10000} is
@@ -57,12 +59,16 @@ class SimulationTest {
     assertThat(gaps).as("histories excused by a reported gap").isLessThanOrEqualTo(1 + count / 20);
   }
 
-  /** Changes of one moment in two passes; a late change behind a later one; short pages at a cap. */
-@ParameterizedTest
-@ValueSource(ints = {1255, 3433, 907})
-void theRarestHistoriesEndRight(int seed) throws InterruptedException { new History(seed).play(); }
+  /**
+   * Changes of one moment in two passes; a late change behind a later one; short pages at a cap.
+   */
+  @ParameterizedTest
+  @ValueSource(ints = {1255, 3433, 907})
+  void theRarestHistoriesEndRight(int seed) throws InterruptedException {
+    new History(seed).play();
+  }
 
-private static final class History implements Reader.Pages {
+  private static final class History implements Reader.Pages {
     private final Random random;
     private final Facts facts;
     private final ModelApi api;

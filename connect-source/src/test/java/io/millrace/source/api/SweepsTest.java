@@ -19,6 +19,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The sweeps over real HTTP. {@link SimulationTest} covers their combinations. */
@@ -30,6 +31,77 @@ class SweepsTest extends ApiFixture {
        paging: {type: token, next: .after, cap: 10000}, cursor: {field: .at, format: epoch_millis, order: ascending, tiebreak: .id, nullable: false}}""";
 
   private final Map<Long, Long> modified = new ConcurrentSkipListMap<>();
+
+  @ParameterizedTest
+  @CsvSource({"1, 4, complete", "99, 2, incomplete"})
+  void anEmptyPageBelowTheTotalIsNotTheEnd(int empties, int arrive, String outcome)
+      throws InterruptedException {
+    AtomicInteger asked = new AtomicInteger();
+    api.answer(
+        request ->
+            request.number("at", 1) == 1
+                ? items("'total':4", 1, 2)
+                : asked.getAndIncrement() < empties
+                    ? items("'total':4")
+                    : items("'total':4", 3, 4));
+    startOnce(
+        "{path: /items, query: {at: '{{ $page }}'}, records: '.items[]', id: .id, paging: {type: page, total: .total}, cursor: {field: .id, format: number}}");
+
+    assertThat(worker.runKeys()).hasSize(arrive);
+    assertThat(worker.storedOffset()).containsEntry("run.outcome", outcome);
+    assertThat(worker.storedOffset().containsKey("watermark"))
+        .isEqualTo(outcome.equals("complete"));
+  }
+
+  @Test
+  void aListThatHoldsARecordTwiceStillSettles() throws InterruptedException {
+    api.answer(
+        request ->
+            request.number("at", 1) == 1
+                ? items("'more':'true'", 1, 2)
+                : items("'more':'false'", 2, 3));
+    startOnce(
+        "{path: /items, query: {at: '{{ $page }}'}, records: '.items[]', id: .id, paging: {type: page, more: .more}}");
+
+    assertThat(worker.runKeys()).containsExactly("1", "2", "2", "3");
+    assertThat(worker.storedOffset()).containsEntry("run.outcome", "complete");
+  }
+
+  @Test
+  void emptyPagesThatPromiseMoreWithoutEndFailTheRead() {
+    api.answerInTurn(items("'more':true"));
+    startOnce(
+        "{path: /items, query: {at: '{{ $page }}'}, records: '.items[]', paging: {type: page, more: .more}}");
+
+    assertThatThrownBy(worker::next).hasMessageContaining("check paging.more");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"paging: {type: link}", "cursor: {field: .at, retention: 30d}"})
+  void noTagIsSentWhereAnUnchangedBodyProvesTooLittle(String facts) throws InterruptedException {
+    api.answerInTurn(items("", 1).header("ETag", "\"v1\""));
+    start(LIST.replace("}", ", " + facts + "}"));
+
+    worker.run();
+    worker.run();
+
+    assertThat(api.requests()).noneMatch(request -> request.headers().containsKey("If-None-Match"));
+  }
+
+  @Test
+  void aWiderFilterReadsAnUnchangedListAgain() throws InterruptedException {
+    api.answer(
+        request ->
+            request.headers().containsKey("If-None-Match")
+                ? Response.status(304, "")
+                : items("", 1, 2).header("ETag", "\"v1\""));
+    startOnce(LIST, "filter", "{field: id, op: '=', value: 1}");
+    worker.run();
+
+    startOnce(LIST);
+
+    assertThat(worker.runKeys()).containsExactly("1", "2");
+  }
 
   @Test
   void tiesBeyondTheCapArriveByTheirIdsAndSoDoesALaterEdit() throws InterruptedException {

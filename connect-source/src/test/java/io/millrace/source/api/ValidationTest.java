@@ -51,6 +51,7 @@ class ValidationTest extends ApiFixture {
         "adapter | hubspot | adapter: set either this",
         "adapter.set.auth.type | bearer | auth.token: is required",
         "adapter.set.auth | {type: bearer, token: hunter2} | auth.token: unknown key",
+        "adapter.set.params.key | {secret: true, list: true} | a secret cannot be a list",
         "adapter.set.version | 2 | this release reads format 1, not 2",
         "adapter.set.defaults | {poll.intervall.ms: 5} | did you mean 'poll.interval.ms'?"
       })

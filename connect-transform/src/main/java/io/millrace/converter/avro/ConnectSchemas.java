@@ -1,6 +1,5 @@
 package io.millrace.converter.avro;
 
-import org.apache.kafka.connect.data.Field;
 import io.millrace.converter.data.Defaults;
 import io.millrace.converter.data.FieldException;
 import io.millrace.converter.data.Nesting;

@@ -67,6 +67,9 @@ public final class ExactRead implements Strategy {
       if (step.state() == Walk.State.CAPPED) {
         output.gap("The API lists only records below $from, up to its cap");
       }
+      if (step.state() == Walk.State.UNSETTLED) {
+        output.unsettled("The API gave an empty page, although its total says otherwise");
+      }
       if (step.state() != Walk.State.ENOUGH) {
         return position;
       }

@@ -99,7 +99,7 @@ public final class FullRead implements Strategy {
                 + " records that one query can reach");
       } else if (step.state() == Walk.State.UNSETTLED) {
         output.unsettled(
-            "The list kept shifting while it was read, so records may be missing until a later run");
+            "The list kept shifting while it was read, or had an empty page below its total, so records may be missing until a later run");
       }
       output.moveTo(end);
       return end;

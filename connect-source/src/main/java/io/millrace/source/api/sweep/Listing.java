@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param count how many places of the list the page takes up
  * @param next null on the last page
  * @param position an opaque cursor's next value, if the reply has one
+ * @param isHole whether it is empty although its own total says otherwise
  * @param bytes the heap that the page would take if it were held whole
  */
 public record Listing(
@@ -29,7 +30,8 @@ public record Listing(
     Optional<Long> total,
     Optional<Instant> serverTime,
     @Nullable Object position,
-    long bytes) {
+    long bytes,
+    boolean isHole) {
   /** The ends of a page, and of the cursor values on it. All are null on an empty page. */
   public static final class Summary {
     @Nullable Entry first;

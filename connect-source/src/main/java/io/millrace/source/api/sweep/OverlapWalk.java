@@ -115,7 +115,11 @@ final class OverlapWalk implements Walk {
       // Something has arrived since; it is read with a proper overlap.
       offset -= 1;
       return new Step(
-          listing, entry -> false, listing.count() == 0 ? State.DONE : State.MORE, null, null);
+          listing,
+          entry -> false,
+          listing.count() == 0 && !listing.isHole() ? State.DONE : State.MORE,
+          null,
+          null);
     }
     fallback = new Passes(query);
     return new Step(listing, entry -> false, State.MORE, null, null);

@@ -1,6 +1,7 @@
 package io.millrace.source.api.sweep;
 
 import io.millrace.common.state.State;
+import io.millrace.common.value.Fingerprint;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.function.Predicate;
@@ -23,11 +24,13 @@ final class Passes implements Walk {
   private int passes = 1;
   private PlainWalk walk;
   private LongStream.Builder met = LongStream.builder();
+  private long sequence;
   private int pages;
   private int firstCount;
 
   // Of the pass before: its sorted identities, which of them were met again, and how it ended.
   private long[] before = {};
+  private long sequenceBefore;
   private final BitSet confirmed = new BitSet();
   private @Nullable Step candidate;
 
@@ -52,12 +55,16 @@ final class Passes implements Walk {
             || (pages == 2
                 && step.listing().count() == 0
                 && firstCount < query.tools().lister().pageSize());
-    if (state == State.CAPPED || (state != State.MORE && isSnapshot)) {
+    if (state == State.CAPPED || state == State.UNSETTLED || (state != State.MORE && isSnapshot)) {
       return new Step(step.listing(), isNew, state, null, step.reached());
     }
     step.listing().entries().get().mapToLong(query.identity()).distinct().forEach(this::meet);
     if (candidate != null && confirmed.cardinality() == before.length) {
       return new Step(step.listing(), isNew, candidate.state(), null, candidate.reached());
+    }
+    // A list that really holds a record twice has repeats in every pass, and the same ones.
+    if (state != State.MORE && passes > 1 && sequence == sequenceBefore) {
+      return new Step(step.listing(), isNew, state, null, step.reached());
     }
     boolean goesOn = state == State.MORE || beginPassAfter(step);
     return new Step(
@@ -70,6 +77,7 @@ final class Passes implements Walk {
 
   private void meet(long identity) {
     met.add(identity);
+    sequence = Fingerprint.of(sequence, identity);
     int index = Arrays.binarySearch(before, identity);
     if (index >= 0) {
       confirmed.set(index);
@@ -85,6 +93,8 @@ final class Passes implements Walk {
             .toArray();
     candidate = before.length == all.length ? last : null;
     confirmed.clear();
+    sequenceBefore = sequence;
+    sequence = 0;
     met = LongStream.builder();
     walk = new PlainWalk(query, null);
     pages = 0;

@@ -2,6 +2,7 @@ package io.millrace.source.api.sweep;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.millrace.common.adapter.Paging;
 import io.millrace.common.state.State;
 import io.millrace.common.value.Fingerprint;
 import java.util.HashSet;
@@ -35,7 +36,12 @@ final class PlainWalk implements Walk {
     }
     Listing listing = query.fetch(pointer);
     Entry last = listing.summary().last;
-    samePages = last != null && last.equals(previousLast) ? samePages + 1 : 0;
+    // Empty pages that carry fresh tokens do get on; empty numbered ones do not.
+    boolean isSame =
+        last == null
+            ? previousLast == null && query.tools().paging().type() == Paging.Type.PAGE
+            : last.equals(previousLast);
+    samePages = isSame ? samePages + 1 : 0;
     previousLast = last;
     if (samePages == SAME_PAGES_THAT_PROVE_A_LOOP) {
       throw ignoresPage();
@@ -47,6 +53,6 @@ final class PlainWalk implements Walk {
 
   static ConnectException ignoresPage() {
     return new ConnectException(
-        "The API gives the same records on page after page; check the parameter that takes $page");
+        "The API gives the same records on page after page; check paging.more, and the parameter that takes $page");
   }
 }

@@ -33,6 +33,9 @@ record Query(
 
   /** What a page means for a walk that has now passed {@code seen} places. */
   Walk.State stateAfter(Listing listing, long seen) {
+    if (listing.isHole()) {
+      return Walk.State.UNSETTLED;
+    }
     long cap = tools.paging().cap();
     Pointer next = listing.next();
     if (next != null

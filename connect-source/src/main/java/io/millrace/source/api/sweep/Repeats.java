@@ -89,11 +89,14 @@ final class Repeats {
   }
 
   /** Ends the sweep, and gives what an offset can hold of those that the next will meet. */
-  @Nullable String finish(@Nullable BigDecimal comesAgain) {
+  @Nullable String finish(@Nullable BigDecimal comesAgain, @Nullable BigDecimal stillOpen) {
     lastSweep =
         Stream.concat(recent.values().stream(), thisSweep.values().stream())
             .flatMap(latest -> Stream.iterate(latest, Objects::nonNull, version -> version.earlier))
             .filter(version -> comesAgain == null || isAtLeast(version, comesAgain))
+            .filter(
+                version ->
+                    stillOpen == null || version.cursor == null || !isAtLeast(version, stillOpen))
             .map(Version::fingerprint)
             .collect(Collectors.toSet());
     thisSweep.clear();

@@ -168,6 +168,9 @@ final class Slice {
     if (window.kind() == Window.Kind.UNDATED) {
       return end(step, List.of(), null);
     }
+    if (listing.isHole()) {
+      return end(step, List.of(), step.state());
+    }
     List<Window> parts = anchors ? List.of() : cutter.halved(window, lowest, highest);
     parts = parts.isEmpty() ? byKeyset(listing) : parts;
     if (!parts.isEmpty()) {

@@ -220,7 +220,7 @@ final class Slices {
       output.unsettled(
           "The records "
               + place
-              + " kept shifting while they were read, so the next run reads them again");
+              + " kept shifting, or had an empty page below their total, so the next run reads them again");
     } else if (++gaps < MOST_GAPS) {
       output.gap(
           "More records "

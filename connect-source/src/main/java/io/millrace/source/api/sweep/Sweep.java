@@ -125,9 +125,20 @@ public final class Sweep implements Strategy {
     Position end =
         new SweepState(done.start(), watermark, done.highest(), null, null, List.of())
             .position(cursor)
-            .with(SweepState.RECENT, repeats.finish(lowest(done.start(), watermark)));
+            .with(
+                SweepState.RECENT,
+                repeats.finish(lowest(done.start(), watermark), stillOpen(done)));
     output.moveTo(end);
     return end;
+  }
+
+  /**
+   * From here on, a stub may change again behind the same value, and is never taken for a repeat.
+   */
+  private @Nullable BigDecimal stillOpen(SweepState done) {
+    return tools.listsStubs() && cursor.format().isTime() && done.ceiling() != null
+        ? cursor.format().floor(done.ceiling())
+        : null;
   }
 
   // A record's value is rounded down from the moment of its change, and so must the bound be.

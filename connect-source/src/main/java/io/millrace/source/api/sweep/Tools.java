@@ -14,10 +14,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the ways of reading one list work with.
  *
+ * @param listsStubs whether a listed record stands for more than it shows: a detail, or children
  * @param isStorable whether a page's token or link may stand in an offset
  */
 public record Tools(
-    Read read, Lister lister, Ahead ahead, Clock clock, Predicate<String> isStorable) {
+    Read read,
+    boolean listsStubs,
+    Lister lister,
+    Ahead ahead,
+    Clock clock,
+    Predicate<String> isStorable) {
   private static final int LONGEST_STORED = 2048;
 
   Paging paging() {

@@ -21,7 +21,7 @@ interface Walk {
     ENOUGH,
     /** The API lets no query go further. */
     CAPPED,
-    /** The list would not hold still for long enough to tell. */
+    /** The list would not hold still for long enough to tell, or a page of it stayed empty. */
     UNSETTLED
   }
 
