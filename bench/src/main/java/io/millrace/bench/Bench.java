@@ -31,7 +31,7 @@ import picocli.CommandLine.Parameters;
 @Command(name = "bench/run", mixinStandardHelpOptions = true)
 public final class Bench implements Callable<Integer> {
   private static final int TIMED_RUNS = 3;
-  private static final Duration WARM_UP = Duration.ofSeconds(15);
+  private static final Duration WARM_UP = Duration.ofSeconds(20);
   private static final long LOOK_EVERY_MS = 100;
   private static final Map<String, BiFunction<String, Broker, Workload>> WORKLOADS =
       new TreeMap<>(
@@ -39,7 +39,7 @@ public final class Bench implements Callable<Integer> {
               "api-large-pages",
                   (name, broker) -> new ApiRead(broker, 1000, Duration.ZERO, 1_000_000, 200_000),
               "api-slow-pages",
-                  (name, broker) -> new ApiRead(broker, 100, Duration.ofMillis(50), 10_000, 6_000),
+                  (name, broker) -> new ApiRead(broker, 100, Duration.ofMillis(50), 200_000, 6_000),
               "upsert-new-keys", (name, broker) -> new Upsert(name, broker, false),
               "upsert-existing-keys", (name, broker) -> new Upsert(name, broker, true)));
 

@@ -8,18 +8,18 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.apache.kafka.connect.errors.ConnectException;
-import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
 /** The queue between the readers and {@code poll}, bounded in bytes. */
 final class Outbox {
-  private static final int CAPACITY_BYTES = 16 << 20;
+  // Enough to keep Connect busy. What waits here is copied by each garbage collection.
+  private static final int CAPACITY_BYTES = 4 << 20;
 
   private final Semaphore room = new Semaphore(CAPACITY_BYTES, true);
-  private final BlockingQueue<Supplier<List<SourceRecord>>> entries = new LinkedBlockingQueue<>();
+  private final BlockingQueue<Supplier<List<TrackedRecord>>> entries = new LinkedBlockingQueue<>();
 
   /** Waits for room. A page larger than the whole queue goes in alone. */
-  void put(List<SourceRecord> records, long bytes) throws InterruptedException {
+  void put(List<TrackedRecord> records, long bytes) throws InterruptedException {
     if (records.isEmpty()) {
       return;
     }
@@ -40,8 +40,8 @@ final class Outbox {
         });
   }
 
-  @Nullable List<SourceRecord> take(Duration limit) throws InterruptedException {
-    Supplier<List<SourceRecord>> entry = entries.poll(limit.toMillis(), TimeUnit.MILLISECONDS);
+  @Nullable List<TrackedRecord> take(Duration limit) throws InterruptedException {
+    Supplier<List<TrackedRecord>> entry = entries.poll(limit.toMillis(), TimeUnit.MILLISECONDS);
     return entry == null ? null : entry.get();
   }
 }

@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.connect.errors.ConnectException;
-import org.apache.kafka.connect.source.SourceRecord;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -67,7 +66,7 @@ final class Runner implements Runnable, Reader.Pages {
     Page page = catchup.rest(whole);
     List<Item> items = page.items();
     Receipt receipt = new Receipt(items.size(), page.whenDelivered());
-    List<SourceRecord> ready = new ArrayList<>(items.size());
+    List<TrackedRecord> ready = new ArrayList<>(items.size());
     Map<String, Object> offset = checkpoint.offset();
     for (int i = 0; i < items.size(); i++) {
       if (polling.limit() > 0 && records + rejected == polling.limit() + sentAgain) {

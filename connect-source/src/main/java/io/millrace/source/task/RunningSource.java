@@ -1,9 +1,12 @@
 package io.millrace.source.task;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.millrace.common.task.TaskServices;
 import io.millrace.common.value.Notices;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -24,6 +27,7 @@ final class RunningSource implements AutoCloseable {
   private final AtomicBoolean warnedOfDrops = new AtomicBoolean();
   private final TaskServices task;
   private final boolean toleratesLoss;
+  private List<TrackedRecord> polled = List.of();
 
   RunningSource(Source source, Map<String, String> config, OffsetStorageReader offsets) {
     task = TaskServices.open(config, source.polling().patience(), source.redactor());
@@ -51,7 +55,10 @@ final class RunningSource implements AutoCloseable {
   }
 
   @Nullable List<SourceRecord> poll() throws InterruptedException {
-    return outbox.take(POLL_WAIT);
+    // Connect polls again only when it has converted all that it got before.
+    polled.forEach(TrackedRecord::forgetValue);
+    polled = requireNonNullElse(outbox.take(POLL_WAIT), List.of());
+    return polled.isEmpty() ? null : Collections.unmodifiableList(polled);
   }
 
   /** A record without metadata was filtered out or, where errors are tolerated, perhaps lost. */

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** A record that finds its page again when Connect acknowledges it. */
 final class TrackedRecord extends SourceRecord {
   private final Receipt receipt;
+  private @Nullable Object value;
 
   TrackedRecord(
       Map<String, String> partition,
@@ -24,10 +25,21 @@ final class TrackedRecord extends SourceRecord {
         item.key().schema(),
         item.key().value(),
         item.value().schema(),
-        item.value().value(),
+        null,
         null,
         headers);
+    this.value = item.value().value();
     this.receipt = receipt;
+  }
+
+  @Override
+  public @Nullable Object value() {
+    return value;
+  }
+
+  /** Connect keeps a record until Kafka acknowledges it, long after its value has become bytes. */
+  void forgetValue() {
+    value = null;
   }
 
   Receipt receipt() {

@@ -52,7 +52,15 @@ public final class FakeWorker implements SourceTaskContext, OffsetStorageReader,
     }
     store(record.sourcePartition(), record.sourceOffset());
     task.commitRecord(record, STORED);
-    return record;
+    // As Kafka has it; the task lets go of the value at its next poll.
+    return record.newRecord(
+        record.topic(),
+        null,
+        record.keySchema(),
+        record.key(),
+        record.valueSchema(),
+        record.value(),
+        null);
   }
 
   /** The records up to the next heartbeat. */

@@ -120,7 +120,7 @@ class ReadingTaskTest {
         Map.of(),
         (from, pages) -> {
           for (int i = 0; i < 100; i++) {
-            pages.accept(new Page(page("1", "a").items(), at("1"), 4 << 20));
+            pages.accept(new Page(page("1", "a").items(), at("1"), 1 << 20));
             queued.incrementAndGet();
           }
         });

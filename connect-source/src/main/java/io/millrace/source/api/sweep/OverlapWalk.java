@@ -31,7 +31,8 @@ final class OverlapWalk implements Walk {
   private long offset;
   private @Nullable Long boundary;
   private long stepBack;
-  private int joinedInARow;
+  private int depth;
+  private int readyInARow;
   private int withoutNews;
   private boolean probing;
   private @Nullable Walk fallback;
@@ -49,6 +50,7 @@ final class OverlapWalk implements Walk {
       return fallback.next();
     }
     FutureTask<Listing> started = early.remove(offset);
+    adjustDepth(started != null && started.isDone());
     Listing listing = started == null ? fetch(offset) : Ahead.finish(started);
     Set<Long> identities =
         listing.entries().get().mapToLong(query.identity()).boxed().collect(Collectors.toSet());
@@ -62,7 +64,7 @@ final class OverlapWalk implements Walk {
   public void cancel() {
     early.values().forEach(task -> task.cancel(true));
     early.clear();
-    joinedInARow = 0;
+    depth = 0;
   }
 
   private boolean joins(Listing listing, Set<Long> identities) {
@@ -137,7 +139,21 @@ final class OverlapWalk implements Walk {
         null);
   }
 
-  // The lookahead grows with the list, so that at most as many requests are wasted as were needed.
+  /**
+   * The lookahead grows by a page whenever one had to be waited for, so it never wastes more
+   * requests than were needed. It shrinks while pages are ready early: parsed pages that wait only
+   * make work for the garbage collector.
+   */
+  private void adjustDepth(boolean wasReady) {
+    readyInARow = wasReady ? readyInARow + 1 : 0;
+    if (!wasReady) {
+      depth++;
+    } else if (readyInARow > depth && depth > 1) {
+      depth--;
+      readyInARow = 0;
+    }
+  }
+
   private void fetchAhead(Listing listing) {
     Ahead ahead = query.tools().ahead();
     long end =
@@ -145,9 +161,8 @@ final class OverlapWalk implements Walk {
             listing.total().orElse(Long.MAX_VALUE),
             query.tools().paging().cap() - listing.count() + 1);
     long page = offset;
-    for (int i = Math.min(++joinedInARow, ahead.widthFor(listing.bytes()));
-        i > 0 && page < end;
-        i--) {
+    depth = Math.min(Math.max(1, depth), ahead.widthFor(listing.bytes()));
+    for (int i = depth; i > 0 && page < end; i--) {
       early.computeIfAbsent(page, at -> ahead.start(() -> fetch(at)));
       page += listing.count() - 1;
     }
