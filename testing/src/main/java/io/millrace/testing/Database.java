@@ -2,6 +2,7 @@ package io.millrace.testing;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.net.URI;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -19,6 +20,15 @@ public record Database(String url, String user, String password) {
     return new Database("jdbc:sqlite:" + file, "", "");
   }
 
+  public int port() {
+    return URI.create(url.substring("jdbc:".length())).getPort();
+  }
+
+  /** The same database, reached through a proxy on loopback. */
+  public Database atPort(int port) {
+    return new Database(url.replace(":" + port() + "/", ":" + port + "/"), user, password);
+  }
+
   /** The connection settings of a connector. */
   public Map<String, String> settings() {
     return user.isEmpty()
@@ -27,7 +37,12 @@ public record Database(String url, String user, String password) {
   }
 
   public Connection connect() throws SQLException {
-    return DriverManager.getConnection(url, user, password);
+    // MariaDB's driver serves MySQL too. That makes its own certificate, and MariaDB has none.
+    return DriverManager.getConnection(
+        url.replaceFirst("^jdbc:mariadb:.*", "$0?sslMode=disable")
+            .replaceFirst("^jdbc:mysql:(.*)", "jdbc:mariadb:$1?sslMode=trust"),
+        user,
+        password);
   }
 
   public void execute(String... statements) {

@@ -1,0 +1,71 @@
+package io.millrace.testing;
+
+import com.mongodb.client.MongoClient;
+import com.mongodb.client.MongoClients;
+import com.mongodb.client.MongoDatabase;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.bson.Document;
+import org.jspecify.annotations.Nullable;
+
+/** A real MongoDB server on loopback, with its data in a temporary folder. */
+public final class Mongo implements Servers.Server {
+  private static @Nullable Mongo shared;
+
+  private final Installed server = new Installed("mongodb", "bin/mongod");
+  private final int port = Servers.freePort();
+  private final String address = "mongodb://" + Servers.LOOPBACK + ":" + port + "/";
+  private final MongoClient client =
+      MongoClients.create(address + "?serverSelectionTimeoutMS=2000");
+  private final AtomicInteger databases = new AtomicInteger();
+  private Child process = launch();
+
+  /** The server that the tests of one JVM share. */
+  public static synchronized Mongo shared() {
+    if (shared == null) {
+      shared = Servers.untilExit(new Mongo());
+    }
+    return shared;
+  }
+
+  public MongoDatabase newDatabase() {
+    return client.getDatabase("test_" + databases.incrementAndGet());
+  }
+
+  public String url(MongoDatabase database) {
+    return address + database.getName();
+  }
+
+  /** Runs a command on the server as a whole. */
+  public Document admin(String json) {
+    return client.getDatabase("admin").runCommand(Document.parse(json));
+  }
+
+  public void start() {
+    process = launch();
+  }
+
+  /** Stops the server as a crash would. */
+  public void stop() {
+    process.close();
+  }
+
+  @Override
+  public void close() {
+    client.close();
+    stop();
+    Servers.deleteTree(server.folder());
+  }
+
+  private Child launch() {
+    return server.start(
+        List.of(
+            "--dbpath=.",
+            "--bind_ip=" + Servers.LOOPBACK,
+            "--port=" + port,
+            "--nounixsocket",
+            "--wiredTigerCacheSizeGB=1",
+            "--setParameter=enableTestCommands=1"),
+        () -> admin("{ping: 1}").containsKey("ok"));
+  }
+}

@@ -1,0 +1,91 @@
+package io.millrace.testing;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Passes connections on to a port on loopback, and can go silent on those that are open. */
+public final class TcpProxy implements Servers.Server {
+  private final ServerSocket listener;
+  private final List<Socket> sockets = new CopyOnWriteArrayList<>();
+  private final Set<Socket> silenced = ConcurrentHashMap.newKeySet();
+  private final ExecutorService threads = Executors.newCachedThreadPool();
+  private final AtomicLong bytesUntilSilence = new AtomicLong(Long.MAX_VALUE);
+
+  public TcpProxy(int target) throws IOException {
+    listener = new ServerSocket(0, 10, InetAddress.getLoopbackAddress());
+    threads.execute(() -> accept(target));
+  }
+
+  public int port() {
+    return listener.getLocalPort();
+  }
+
+  /** After so many more bytes, the connections then open stay open and pass nothing. */
+  public void goSilentAfter(long bytes) {
+    bytesUntilSilence.set(bytes);
+  }
+
+  public boolean hasGoneSilent() {
+    return !silenced.isEmpty();
+  }
+
+  @Override
+  public void close() {
+    threads.shutdownNow();
+    try (listener) {
+      for (Socket socket : sockets) {
+        socket.close();
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private void accept(int target) {
+    try {
+      while (true) {
+        Socket client = listener.accept();
+        Socket server = new Socket(InetAddress.getLoopbackAddress(), target);
+        client.setTcpNoDelay(true);
+        server.setTcpNoDelay(true);
+        sockets.addAll(List.of(client, server));
+        threads.execute(() -> pass(client, server));
+        threads.execute(() -> pass(server, client));
+      }
+    } catch (IOException e) {
+      if (!listener.isClosed()) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+
+  private void pass(Socket from, Socket to) {
+    byte[] buffer = new byte[8192];
+    try {
+      for (int count = from.getInputStream().read(buffer);
+          count > 0 && !silenced.contains(from);
+          count = from.getInputStream().read(buffer)) {
+        to.getOutputStream().write(buffer, 0, count);
+        if (bytesUntilSilence.addAndGet(-count) <= 0) {
+          bytesUntilSilence.set(Long.MAX_VALUE);
+          silenced.addAll(sockets);
+        }
+      }
+      if (!silenced.contains(from)) {
+        to.close();
+      }
+    } catch (IOException e) {
+      sockets.remove(from);
+    }
+  }
+}
