@@ -1,9 +1,18 @@
 package io.millrace.common.sql;
 
-/**
- * A column as the database describes it.
- *
- * @param type the SQL name of its type, without a length or a precision
- * @param computed whether the database works the value out, so that it is never written
- */
-public record Column(String name, String type, ColumnMapping mapping, boolean computed) {}
+/** A column as the database describes it. */
+public record Column(String name, ColumnType type, boolean nullable, Fill fill) {
+  /** What the database does for a row that is inserted without this column. */
+  public enum Fill {
+    NONE,
+    DEFAULT,
+    /** It takes the next number; an insert may give another, but no update can. */
+    IDENTITY,
+    /** It works the value out, so that the column is never written. */
+    COMPUTED
+  }
+
+  boolean isRequired() {
+    return !nullable && fill == Fill.NONE;
+  }
+}

@@ -9,14 +9,19 @@ import java.net.URLDecoder;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Properties;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
 
 /** The {@code connection.*} settings. */
 public final class DatabaseLogin {
+  static final String URL_FORMS =
+      "jdbc:postgresql://HOST/DATABASE, jdbc:mysql://HOST/DATABASE, jdbc:mariadb://HOST/DATABASE or jdbc:sqlite:FILE";
+
   private static final String URL = "connection.url";
   private static final String USER = "connection.user";
   private static final String PASSWORD = "connection.password";
@@ -31,15 +36,15 @@ public final class DatabaseLogin {
     dialect = SettingException.blame(URL, () -> Dialect.forUrl(url));
     settings.text(USER).ifPresent(user -> login.put("user", user));
     settings.secret(PASSWORD).ifPresent(password -> login.put("password", password));
-    redactor =
-        Redactor.of(
-            Stream.concat(
-                    settings.secret(PASSWORD).stream(),
-                    PASSWORD_IN_URL
-                        .matcher(url)
-                        .results()
-                        .map(match -> URLDecoder.decode(match.group(1), UTF_8)))
-                .toList());
+    List<String> secrets = new ArrayList<>(settings.secret(PASSWORD).stream().toList());
+    for (Matcher match = PASSWORD_IN_URL.matcher(url); match.find(); ) {
+      // Only PostgreSQL's driver decodes them.
+      secrets.add(match.group(1));
+      if (dialect instanceof PostgresDialect) {
+        secrets.add(URLDecoder.decode(match.group(1), UTF_8));
+      }
+    }
+    redactor = Redactor.of(secrets);
   }
 
   public static ConfigDef define(ConfigDef definition) {
@@ -49,7 +54,7 @@ public final class DatabaseLogin {
             ConfigDef.Type.PASSWORD,
             ConfigDef.NO_DEFAULT_VALUE,
             Importance.HIGH,
-            "jdbc:postgresql://HOST/DATABASE or jdbc:sqlite:FILE.")
+            URL_FORMS + ".")
         .define(USER, ConfigDef.Type.STRING, null, Importance.HIGH, "The database user.")
         .define(PASSWORD, ConfigDef.Type.PASSWORD, null, Importance.HIGH, "The user's password.");
   }
@@ -62,10 +67,14 @@ public final class DatabaseLogin {
     return redactor;
   }
 
-  /** A connection whose transactions the caller commits. */
-  public Connection connect(Duration timeout) throws SQLException {
+  public Session connect(Duration timeout) throws SQLException {
     Connection connection = dialect.connect(login, timeout);
-    connection.setAutoCommit(false);
-    return connection;
+    try {
+      connection.setAutoCommit(false);
+    } catch (SQLException e) {
+      connection.close();
+      throw e;
+    }
+    return new Session(dialect, connection, timeout);
   }
 }

@@ -1,10 +1,11 @@
 package io.millrace.common.sql;
 
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.Properties;
+import org.jspecify.annotations.Nullable;
 
 /** What differs between databases. */
 public interface Dialect {
@@ -12,6 +13,10 @@ public interface Dialect {
   enum Fault {
     /** Some row is refused for its content. */
     ROW,
+    /** Some row collides with another in a unique index. */
+    DUPLICATE,
+    /** Some row breaks a foreign key. */
+    REFERENCE,
     /** It may pass: a lost connection, a lock, a full disk. */
     OUTAGE,
     /** Someone has to change a setting, a privilege or the table. */
@@ -23,24 +28,31 @@ public interface Dialect {
     if (url.startsWith(PostgresDialect.SCHEME)) {
       return new PostgresDialect(url);
     }
+    if (MySqlDialect.SCHEMES.stream().anyMatch(url::startsWith)) {
+      return new MySqlDialect(url);
+    }
     if (url.startsWith(SqliteDialect.SCHEME)) {
       return new SqliteDialect(url);
     }
-    throw new IllegalArgumentException(
-        "expected jdbc:postgresql://HOST/DATABASE or jdbc:sqlite:FILE");
+    throw new IllegalArgumentException("expected " + DatabaseLogin.URL_FORMS);
   }
 
   /** {@code login} holds JDBC's {@code user} and {@code password}. */
   Connection connect(Properties login, Duration timeout) throws SQLException;
 
-  Optional<Table> describe(Connection connection, TableName name) throws SQLException;
+  /** Sets up a transaction, for what cannot be set on the connection. */
+  default void begin(Session session, Duration timeout) throws SQLException {}
 
-  String columnType(ValueKind kind);
+  default void bind(PreparedStatement statement, int parameter, @Nullable Object value)
+      throws SQLException {
+    statement.setObject(parameter, value);
+  }
 
-  /** The longest name of a table or column, in bytes. */
-  int longestName();
+  Names names();
 
-  void write(Connection connection, Insert insert) throws SQLException;
+  Catalog catalog(Session session);
+
+  Loader loader(Session session);
 
   Fault fault(SQLException failure);
 }

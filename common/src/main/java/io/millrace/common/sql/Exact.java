@@ -11,20 +11,28 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
+import java.util.HexFormat;
 import java.util.Locale;
+import java.util.Set;
+import java.util.UUID;
 
 /**
  * Conversions that give the same value or an error. Databases are more obliging: they round
  * fractions, drop zones, and guess whether the day or the month comes first.
  */
-final class Exact {
-  static final int ANY_LENGTH = Integer.MAX_VALUE;
+public final class Exact {
+  public static final int ANY_LENGTH = Integer.MAX_VALUE;
+  static final int MICROSECONDS = 6;
   static final int NANOSECONDS = 9;
+
+  private static final Set<String> NOT_FINITE = Set.of("NaN", "Infinity", "-Infinity");
+  private static final int LAST_YEAR = 9999;
 
   private Exact() {}
 
@@ -33,7 +41,7 @@ final class Exact {
     return value -> value instanceof String text && text.isBlank() ? null : mapping.bind(value);
   }
 
-  static String text(Object value, int maxLength) {
+  public static String text(Object value, int maxLength) {
     String text = Values.text(value);
     if (text.length() > maxLength && text.codePointCount(0, text.length()) > maxLength) {
       throw refusal(value, "is longer than " + maxLength + " characters");
@@ -46,6 +54,31 @@ final class Exact {
       }
     }
     return text;
+  }
+
+  /** The text, if it takes at most so many bytes in UTF-8. */
+  static String fitting(String text, long maxBytes) {
+    if (3L * text.length() > maxBytes && text.getBytes(UTF_8).length > maxBytes) {
+      throw refusal(text, "is longer than " + maxBytes + " bytes");
+    }
+    return text;
+  }
+
+  static UUID uuid(Object value) {
+    String digits = Values.text(value).strip().replace("-", "");
+    if (digits.length() != 32 || !digits.chars().allMatch(HexFormat::isHexDigit)) {
+      throw refusal(value, "is not a UUID");
+    }
+    return new UUID(
+        HexFormat.fromHexDigitsToLong(digits, 0, 16),
+        HexFormat.fromHexDigitsToLong(digits, 16, 32));
+  }
+
+  static boolean isNotFinite(Object value) {
+    if (value instanceof Double || value instanceof Float) {
+      return !Double.isFinite(((Number) value).doubleValue());
+    }
+    return value instanceof String text && NOT_FINITE.contains(text);
   }
 
   static long integer(Object value, int bits) {
@@ -67,15 +100,17 @@ final class Exact {
     if (number.signum() != 0 && (long) number.precision() - number.scale() > precision - scale) {
       throw refusal(value, "has more than " + (precision - scale) + " digits before the point");
     }
-    return number;
+    // Only zeros are dropped, or written out.
+    int kept = Math.max(0, Math.min(number.scale(), scale));
+    return number.signum() == 0 ? BigDecimal.valueOf(0, kept) : number.setScale(kept);
   }
 
   static double float64(Object value) {
     if (value instanceof Double number) {
       return number;
     }
-    if (value instanceof Float number && !Float.isFinite(number)) {
-      return number;
+    if (isNotFinite(value)) {
+      return Double.parseDouble(value.toString());
     }
     BigDecimal number = Numbers.decimal(value);
     if (!Numbers.fitsDouble(number)) {
@@ -107,6 +142,9 @@ final class Exact {
 
   /** Text that holds a JSON object or list is taken as that document; any other is a string. */
   static String json(Object value) {
+    if (value instanceof JsonText document) {
+      return text(document.text(), ANY_LENGTH);
+    }
     boolean isDocument =
         value instanceof String text
             && (text.startsWith("{") || text.startsWith("["))
@@ -120,6 +158,7 @@ final class Exact {
     if (!moment.toLocalTime().equals(LocalTime.MIDNIGHT)) {
       throw refusal(value, "has a time of day, which a date would lose");
     }
+    checkYear(value, moment.getYear());
     return moment.toLocalDate();
   }
 
@@ -133,14 +172,31 @@ final class Exact {
     }
   }
 
-  /** A timestamp without an offset is taken as UTC. */
-  static OffsetDateTime timestamp(Object value, int digits) {
+  /** The moment in UTC, which a timestamp without an offset is taken to be in. */
+  static LocalDateTime utc(Object value, int digits) {
+    LocalDateTime moment =
+        timestamp(value, digits).withOffsetSameInstant(ZoneOffset.UTC).toLocalDateTime();
+    checkYear(value, moment.getYear());
+    return moment;
+  }
+
+  static IllegalArgumentException refusal(Object value, String problem) {
+    return new IllegalArgumentException(Values.describe(value) + " " + problem);
+  }
+
+  private static void checkYear(Object value, int year) {
+    if (year < 1 || year > LAST_YEAR) {
+      throw refusal(value, "is not in the years 1 to " + LAST_YEAR);
+    }
+  }
+
+  private static OffsetDateTime timestamp(Object value, int digits) {
     OffsetDateTime moment = IsoTimes.parse(Values.text(value).strip(), ZoneOffset.UTC);
     checkFraction(value, moment, digits);
     return moment;
   }
 
-  private static void checkFraction(Object value, TemporalAccessor time, int digits) {
+  static void checkFraction(Object value, TemporalAccessor time, int digits) {
     int nanos = time.get(ChronoField.NANO_OF_SECOND);
     if (nanos != 0 && nanos % (int) Math.pow(10, NANOSECONDS - digits) != 0) {
       throw refusal(value, "has more than " + digits + " digits in its fraction of a second");
@@ -153,9 +209,5 @@ final class Exact {
     } catch (IOException e) {
       return false;
     }
-  }
-
-  private static IllegalArgumentException refusal(Object value, String problem) {
-    return new IllegalArgumentException(Values.describe(value) + " " + problem);
   }
 }

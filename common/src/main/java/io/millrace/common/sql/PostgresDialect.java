@@ -1,131 +1,126 @@
 package io.millrace.common.sql;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
-import io.millrace.common.storage.FileRoots;
+import java.net.URLDecoder;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Types;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
 
-/** PostgreSQL 12 and later. */
+/** PostgreSQL 12 and later. Nothing outlives a transaction, so a pooler may stand in between. */
 final class PostgresDialect implements Dialect {
   static final String SCHEME = "jdbc:postgresql:";
 
-  // With these, whoever posts a config could load a class or write a file on the worker.
-  private static final Pattern UNSAFE_PROPERTY =
-      Pattern.compile(
-          "(?i)socketFactory.*|sslfactory.*|sslhostnameverifier|sslpasswordcallback|authenticationPluginClassName|xmlFactoryFactory|loggerFile|datatype\\..*|service");
-  private static final Set<String> FILE_PROPERTIES = Set.of("sslcert", "sslkey", "sslrootcert");
+  private static final UrlProperties PROPERTIES =
+      new UrlProperties(
+          """
+          user password ApplicationName currentSchema options ssl sslmode sslpassword sslNegotiation
+          channelBinding gssEncMode targetServerType loadBalanceHosts hostRecheckSeconds connectTimeout
+          loginTimeout socketTimeout tcpKeepAlive prepareThreshold reWriteBatchedInserts stringtype
+          logServerErrorDetail
+          """,
+          "sslcert sslkey sslrootcert");
   // Checked first: the driver logs a URL that it cannot parse, with its password.
   private static final Pattern URL =
-      Pattern.compile("jdbc:postgresql://[^/?@]+/[^/?@]*(\\?([^%]|%\\p{XDigit}{2})*+)?");
+      Pattern.compile("jdbc:postgresql://[\\w.:,\\[\\]-]+/[^/?@]*(\\?([^%]|%\\p{XDigit}{2})*+)?");
+
+  private static final Set<String> SYSTEM_COLUMNS =
+      Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid");
+  static final Names NAMES =
+      new Names(
+          '"', true, name -> name.getBytes(UTF_8).length <= 63 && !SYSTEM_COLUMNS.contains(name));
 
   // Prefixes of SQLSTATE codes. 21 is one key twice in a statement, in spellings that only the
   // database knows to be equal; splitting the batch resolves it.
-  private static final List<String> ROW_STATES = List.of("21", "22", "23", "44", "54000", "P0001");
+  private static final List<String> ROW_STATES =
+      List.of("21", "22", "23", "44", "54000", "54001", "P0");
   private static final List<String> OUTAGE_STATES =
-      List.of("08", "25006", "25P03", "40", "53", "55", "57", "58");
+      List.of("08", "25006", "25P03", "25P04", "40", "53", "55006", "55P03", "57", "58");
+
+  // The time-outs free the locks of a session that its client has lost. The driver would give the
+  // session the worker's zone. Rows are found by their key, so that compiling a plan never pays.
+  private static final String BEGIN =
+      """
+      SET LOCAL statement_timeout = LIMIT; SET LOCAL idle_in_transaction_session_timeout = LIMIT;
+      SET LOCAL TimeZone = 'UTC'; SET LOCAL jit = off; SET CONSTRAINTS ALL IMMEDIATE""";
 
   private final String url;
 
   PostgresDialect(String url) {
-    Properties properties = URL.matcher(url).matches() ? Driver.parseURL(url, null) : null;
-    if (properties == null) {
+    boolean wellFormed = URL.matcher(url).matches();
+    if (wellFormed) {
+      PROPERTIES.check(url, value -> URLDecoder.decode(value, UTF_8));
+    }
+    if (!wellFormed || Driver.parseURL(url, null) == null) {
       throw new IllegalArgumentException(
           "expected jdbc:postgresql://HOST[:PORT]/DATABASE; the user and password have settings of their own");
-    }
-    for (String name : properties.stringPropertyNames()) {
-      if (UNSAFE_PROPERTY.matcher(name).matches()) {
-        throw new IllegalArgumentException(
-            "the property " + name + " is refused, as it loads classes or files on the worker");
-      }
-      if (FILE_PROPERTIES.contains(name)) {
-        FileRoots.check(properties.getProperty(name));
-      }
     }
     this.url = url;
   }
 
   @Override
   public Connection connect(Properties login, Duration timeout) throws SQLException {
+    String seconds = Long.toString(timeout.toSeconds() + 1);
     Properties properties = new Properties();
+    // Without any password the driver would look in the worker's own .pgpass.
+    properties.put("password", "");
+    properties.put("ApplicationName", "Millrace");
+    properties.put("connectTimeout", seconds);
+    properties.put("socketTimeout", seconds);
+    properties.put("tcpKeepAlive", "true");
+    properties.put("prepareThreshold", "0");
     properties.putAll(login);
-    String seconds = Long.toString(Math.max(1, timeout.toSeconds()));
-    properties.putAll(
-        Map.of(
-            "ApplicationName",
-            "Millrace",
-            "connectTimeout",
-            seconds,
-            "socketTimeout",
-            seconds,
-            "tcpKeepAlive",
-            "true"));
     // DriverManager would not find a driver in a plugin's class loader.
     return requireNonNull(new Driver().connect(url, properties));
   }
 
   @Override
-  public Optional<Table> describe(Connection connection, TableName name) throws SQLException {
-    Optional<Table> exact = PostgresCatalog.describe(connection, name);
-    // A table that was created without quotes has its name in lower case.
-    TableName folded =
-        new TableName(
-            name.schema() == null ? null : name.schema().toLowerCase(Locale.ROOT),
-            name.name().toLowerCase(Locale.ROOT));
-    return exact.isPresent() || folded.equals(name)
-        ? exact
-        : PostgresCatalog.describe(connection, folded);
+  public void begin(Session session, Duration timeout) throws SQLException {
+    session.execute(BEGIN.replace("LIMIT", Long.toString(timeout.toMillis())));
+  }
+
+  /** Values go as text without a type, which the server reads as that of their column. */
+  @Override
+  public void bind(PreparedStatement statement, int parameter, @Nullable Object value)
+      throws SQLException {
+    statement.setObject(
+        parameter, value == null ? null : PostgresTypes.literal(value), Types.OTHER);
   }
 
   @Override
-  public String columnType(ValueKind kind) {
-    return PostgresTypes.nameFor(kind);
+  public Names names() {
+    return NAMES;
   }
 
   @Override
-  public int longestName() {
-    return 63;
+  public Catalog catalog(Session session) {
+    return new PostgresCatalog(session);
   }
 
-  /** One statement for all rows, with one array parameter for each column. */
   @Override
-  public void write(Connection connection, Insert insert) throws SQLException {
-    String source =
-        insert
-            .targets()
-            .map(column -> "unnest(?::text[])::" + column.type())
-            .collect(joining(", ", "OVERRIDING SYSTEM VALUE SELECT ", ""));
-    try (PreparedStatement statement = connection.prepareStatement(Sql.insert(insert, source))) {
-      int parameter = 1;
-      for (int column : insert.columns()) {
-        @Nullable String[] values = new String[insert.rows().size()];
-        for (int row = 0; row < values.length; row++) {
-          values[row] = (String) insert.rows().get(row).get(column);
-        }
-        statement.setObject(parameter++, values);
-      }
-      statement.executeUpdate();
-    }
+  public Loader loader(Session session) {
+    return new PostgresLoader(session);
   }
 
   @Override
   public Fault fault(SQLException failure) {
     String state = requireNonNullElse(failure.getSQLState(), "");
     if (ROW_STATES.stream().anyMatch(state::startsWith)) {
-      return Fault.ROW;
+      return switch (state) {
+        case "23505" -> Fault.DUPLICATE;
+        case "23503", "23001" -> Fault.REFERENCE;
+        default -> Fault.ROW;
+      };
     }
     // 08004 is a server that wants a password, or TLS, and got none.
     return OUTAGE_STATES.stream().anyMatch(state::startsWith) && !state.equals("08004")

@@ -1,18 +1,29 @@
 package io.millrace.common.sql;
 
+import static io.millrace.common.sql.ColumnType.checked;
+import static io.millrace.common.sql.ColumnType.comparable;
+import static io.millrace.common.sql.ColumnType.opaque;
+import static io.millrace.common.sql.Exact.blankAsNull;
+
 import io.millrace.common.value.Numbers;
 import io.millrace.common.value.Values;
 import java.time.ZoneOffset;
 import java.util.Collection;
 import java.util.HexFormat;
 import java.util.StringJoiner;
-import java.util.function.Function;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
-/** The column mappings of PostgreSQL. Each gives the text that the type's input function reads. */
+/** The column mappings of PostgreSQL. Each gives a value that {@link #literal} can spell. */
 final class PostgresTypes {
   // A type modifier counts the four bytes of a value's header; it is -1 where there is none.
   private static final int HEADER = 4;
-  private static final int MICROSECONDS = 6;
+  private static final int MOST_WHOLE_DIGITS = 131_072;
+  private static final int MOST_PLACES = 16_383;
+  private static final Pattern ESCAPED_NUL = Pattern.compile("(?<!\\\\)(\\\\\\\\)*+\\\\u0000");
+  private static final Pattern ZONED_TIME = Pattern.compile("(.*?)(Z|[+-][\\d:]+)");
+  private static final String NO_NUL = "PostgreSQL cannot store the character U+0000";
 
   private PostgresTypes() {}
 
@@ -27,75 +38,125 @@ final class PostgresTypes {
       case DECIMAL, NUMBER -> "numeric";
       case TEXT -> "text";
       case BYTES -> "bytea";
+      case UUID -> "uuid";
       case DATE -> "date";
       case TIME -> "time";
+      case ZONED_TIME -> "timetz";
+      case LOCAL_TIMESTAMP -> "timestamp";
       case TIMESTAMP -> "timestamptz";
+      case INTERVAL -> "interval";
       case JSON -> "jsonb";
     };
   }
 
   /** {@code type} is a {@code typname}, and {@code modifier} an {@code atttypmod}. */
-  static ColumnMapping mapping(String type, int modifier) {
-    int digits = modifier < 0 ? MICROSECONDS : modifier;
+  static ColumnType of(String name, String type, int modifier) {
+    int digits = modifier < 0 ? Exact.MICROSECONDS : modifier;
+    int length = modifier < 0 ? Exact.ANY_LENGTH : modifier - HEADER;
     return switch (type) {
-      case "varchar", "bpchar" ->
-          value -> text(value, modifier < 0 ? Exact.ANY_LENGTH : modifier - HEADER);
-      case "json", "jsonb" -> Exact::json;
-      case "bytea" -> value -> "\\x" + HexFormat.of().formatHex(Values.bytes(value));
-      case "int2" -> typed(value -> Exact.integer(value, Short.SIZE));
-      case "int4" -> typed(value -> Exact.integer(value, Integer.SIZE));
-      case "int8" -> typed(value -> Exact.integer(value, Long.SIZE));
-      case "numeric" -> typed(value -> numeric(value, modifier));
-      case "float4" -> typed(Exact::float32);
-      case "float8" -> typed(Exact::float64);
-      case "bool" -> typed(Exact::flag);
-      case "date" -> typed(Exact::date);
-      case "time" -> typed(value -> Exact.time(value, digits));
-      case "timestamptz" -> typed(value -> Exact.timestamp(value, digits));
-      case "timestamp" ->
-          typed(
-              value ->
-                  Exact.timestamp(value, digits)
-                      .withOffsetSameInstant(ZoneOffset.UTC)
-                      .toLocalDateTime());
-      case "uuid", "inet", "cidr", "interval" -> typed(value -> text(value, Exact.ANY_LENGTH));
-      default -> value -> text(value, Exact.ANY_LENGTH);
+      case "text", "varchar" -> comparable(name, value -> text(value, length));
+      case "bpchar" -> checked(name, value -> text(value, length));
+      case "name" -> checked(name, value -> Exact.fitting(text(value, length), 63));
+      case "char" -> checked(name, value -> Exact.fitting(text(value, length), 1));
+      case "bit", "varbit" ->
+          opaque(name, value -> text(value, modifier < 0 ? Exact.ANY_LENGTH : modifier));
+      case "json" -> checked(name, Exact::json);
+      case "jsonb" -> checked(name, PostgresTypes::jsonb);
+      case "bytea" -> comparable(name, Values::bytes);
+      case "int2" ->
+          comparable(name, blankAsNull(value -> (short) Exact.integer(value, Short.SIZE)));
+      case "int4" ->
+          comparable(name, blankAsNull(value -> (int) Exact.integer(value, Integer.SIZE)));
+      case "int8" -> comparable(name, blankAsNull(value -> Exact.integer(value, Long.SIZE)));
+      case "numeric" -> comparable(name, blankAsNull(value -> numeric(value, modifier)));
+      case "money" -> opaque(name, blankAsNull(value -> Numbers.text(Exact.decimal(value, 19, 2))));
+      case "float4" -> checked(name, blankAsNull(Exact::float32));
+      case "float8" -> checked(name, blankAsNull(Exact::float64));
+      case "bool" -> comparable(name, blankAsNull(Exact::flag));
+      case "uuid" -> comparable(name, blankAsNull(Exact::uuid));
+      case "date" -> comparable(name, orInfinity(Exact::date));
+      case "time" -> comparable(name, blankAsNull(value -> time(value, digits)));
+      case "timetz" -> opaque(name, blankAsNull(value -> zonedTime(value, digits)));
+      case "timestamp" -> comparable(name, orInfinity(value -> Exact.utc(value, digits)));
+      case "timestamptz" ->
+          comparable(name, orInfinity(value -> Exact.utc(value, digits).atOffset(ZoneOffset.UTC)));
+      case "interval" ->
+          opaque(name, blankAsNull(value -> PostgresIntervals.literal(value, modifier)));
+      case "inet", "cidr", "macaddr" ->
+          opaque(name, blankAsNull(value -> text(value, Exact.ANY_LENGTH)));
+      default -> opaque(name, value -> text(value, Exact.ANY_LENGTH));
     };
   }
 
-  static ColumnMapping arrayOf(ColumnMapping element) {
-    return value -> {
-      if (!(value instanceof Collection<?> items)) {
-        throw new IllegalArgumentException(Values.describe(value) + " is not a list");
-      }
-      StringJoiner literal = new StringJoiner(",", "{", "}");
-      for (Object item : items) {
-        Object bound = item == null ? null : element.bind(item);
-        literal.add(
-            bound == null
-                ? "NULL"
-                : '"' + bound.toString().replace("\\", "\\\\").replace("\"", "\\\"") + '"');
-      }
-      return literal.toString();
-    };
+  /** {@code element} has the name of the array's type, and the mapping of its elements. */
+  static ColumnType arrayOf(ColumnType element) {
+    return opaque(element.name(), blankAsNull(value -> array(element, value)));
   }
 
-  private static ColumnMapping typed(Function<Object, Object> conversion) {
-    return Exact.blankAsNull(value -> conversion.apply(value).toString());
+  /** The text that the input function of the value's type reads. */
+  static String literal(Object bound) {
+    return bound instanceof byte[] raw ? "\\x" + HexFormat.of().formatHex(raw) : bound.toString();
+  }
+
+  private static String array(ColumnType element, Object value) {
+    if (!(value instanceof Collection<?> items)) {
+      throw new IllegalArgumentException(Values.describe(value) + " is not a list");
+    }
+    StringJoiner literal = new StringJoiner(",", "{", "}");
+    for (Object item : items) {
+      if (item instanceof Collection && !element.name().startsWith("json")) {
+        literal.add(array(element, item));
+        continue;
+      }
+      Object bound = item == null ? null : element.mapping().bind(item);
+      literal.add(
+          bound == null
+              ? "NULL"
+              : '"' + literal(bound).replace("\\", "\\\\").replace("\"", "\\\"") + '"');
+    }
+    return literal.toString();
+  }
+
+  private static ColumnMapping orInfinity(ColumnMapping finite) {
+    return blankAsNull(
+        value ->
+            value.equals("infinity") || value.equals("-infinity") ? value : finite.bind(value));
   }
 
   private static Object numeric(Object value, int modifier) {
+    if (Exact.isNotFinite(value)) {
+      return value.toString();
+    }
     if (modifier < 0) {
-      return value instanceof Number ? value : Numbers.decimal(value);
+      return Exact.decimal(value, MOST_WHOLE_DIGITS + MOST_PLACES, MOST_PLACES);
     }
     // The scale is a signed number of 11 bits.
     return Exact.decimal(value, (modifier - HEADER) >> 16, (modifier - HEADER) << 21 >> 21);
   }
 
+  private static Object time(Object value, int digits) {
+    return value.equals("24:00:00") ? value : Exact.time(value, digits);
+  }
+
+  private static String zonedTime(Object value, int digits) {
+    Matcher parts = ZONED_TIME.matcher(Values.text(value).strip());
+    return parts.matches()
+        ? time(parts.group(1), digits) + parts.group(2)
+        : time(value, digits) + "Z";
+  }
+
+  private static String jsonb(Object value) {
+    String json = Exact.json(value);
+    if (json.contains("\\u0000") && ESCAPED_NUL.matcher(json).find()) {
+      throw new IllegalArgumentException(NO_NUL);
+    }
+    return json;
+  }
+
   private static String text(Object value, int maxLength) {
     String text = Exact.text(value, maxLength);
     if (text.indexOf(0) >= 0) {
-      throw new IllegalArgumentException("PostgreSQL cannot store the character U+0000");
+      throw new IllegalArgumentException(NO_NUL);
     }
     return text;
   }

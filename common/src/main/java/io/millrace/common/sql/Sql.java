@@ -2,70 +2,89 @@ package io.millrace.common.sql;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
-import java.util.stream.Stream;
+import java.util.function.IntFunction;
 
 /** The statements and clauses that the dialects have in common. Every name in them is quoted. */
 public final class Sql {
-  private Sql() {}
+  private final Names names;
 
-  public static String createTable(
-      TableName table, Map<String, String> columnTypes, List<String> key) {
+  public Sql(Names names) {
+    this.names = names;
+  }
+
+  public String createTable(TableName table, Map<String, String> columnTypes, List<String> key) {
     StringJoiner parts =
-        new StringJoiner(", ", "CREATE TABLE IF NOT EXISTS " + quote(table) + " (", ")");
+        new StringJoiner(", ", "CREATE TABLE IF NOT EXISTS " + names.quote(table) + " (", ")");
     columnTypes.forEach(
         (name, type) ->
-            parts.add(quote(name) + " " + type + (key.contains(name) ? " NOT NULL" : "")));
+            parts.add(names.quote(name) + " " + type + (key.contains(name) ? " NOT NULL" : "")));
     if (!key.isEmpty()) {
-      parts.add("PRIMARY KEY " + names(key.stream()));
+      parts.add(key.stream().map(names::quote).collect(joining(", ", "PRIMARY KEY (", ")")));
     }
     return parts.toString();
   }
 
-  public static String addColumn(TableName table, String name, String type) {
-    return "ALTER TABLE " + quote(table) + " ADD COLUMN " + quote(name) + " " + type;
+  public String addColumn(TableName table, String name, String type) {
+    return "ALTER TABLE " + names.quote(table) + " ADD COLUMN " + names.quote(name) + " " + type;
   }
 
-  /** An insert or upsert whose values come from the clause {@code source}. */
-  static String insert(Insert insert, String source) {
-    String head =
-        "INSERT INTO "
-            + quote(insert.table().name())
-            + " "
-            + names(insert.targets().map(Column::name))
-            + " "
-            + source;
-    if (insert.key().isEmpty()) {
-      return head;
-    }
-    List<String> key =
-        insert.key().stream().map(index -> insert.table().columns().get(index).name()).toList();
-    String updates =
-        insert
-            .targets()
-            .map(Column::name)
-            .filter(name -> !key.contains(name))
-            .map(name -> quote(name) + " = excluded." + quote(name))
-            .collect(joining(", "));
-    return head
-        + " ON CONFLICT "
-        + names(key.stream())
-        + (updates.isEmpty() ? " DO NOTHING" : " DO UPDATE SET " + updates);
+  String table(Run run) {
+    return names.quote(run.to().table().name());
   }
 
-  static String quote(TableName table) {
-    return table.schema() == null
-        ? quote(table.name())
-        : quote(table.schema()) + "." + quote(table.name());
+  String column(Run run, int index) {
+    return names.quote(run.to().column(index).name());
   }
 
-  private static String quote(String name) {
-    return '"' + name.replace("\"", "\"\"") + '"';
+  String columns(Run run, List<Integer> indexes) {
+    return indexes.stream().map(index -> column(run, index)).collect(joining(", ", "(", ")"));
   }
 
-  private static String names(Stream<String> names) {
-    return names.map(Sql::quote).collect(joining(", ", "(", ")"));
+  /** The table as {@code existing}, the name by which a condition knows it. */
+  String existing(Run run) {
+    return table(run) + " AS existing";
+  }
+
+  /** The placeholders of so many rows. */
+  String values(Run run, int rows) {
+    String row = "(?" + ", ?".repeat(run.columns().size() - 1) + ")";
+    return " VALUES " + String.join(", ", Collections.nCopies(rows, row));
+  }
+
+  /** Sets each updated column to what {@code value} gives for its index. */
+  String assignments(Run run, IntFunction<String> value) {
+    return run.updated().stream()
+        .map(index -> column(run, index) + " = " + value.apply(index))
+        .collect(joining(", "));
+  }
+
+  /**
+   * Compares each of the key's columns, behind {@code qualifier}, with what {@code value} gives.
+   */
+  String whereKey(Run run, String qualifier, IntFunction<String> value) {
+    return run.to().key().stream()
+        .map(index -> qualifier + column(run, index) + " = " + value.apply(index))
+        .collect(joining(" AND ", " WHERE ", ""));
+  }
+
+  /** The user's condition behind {@code keyword}, if there is one. It may end in a comment. */
+  String guard(Run run, String keyword) {
+    String condition = run.to().condition();
+    return condition == null ? "" : " " + keyword + " (" + condition + "\n)";
+  }
+
+  /** The upsert clause of PostgreSQL and SQLite. */
+  String onConflict(Run run) {
+    String action =
+        run.updated().isEmpty()
+            ? "NOTHING"
+            : "UPDATE SET "
+                + assignments(run, index -> "excluded." + column(run, index))
+                + guard(run, "WHERE");
+    return " ON CONFLICT " + columns(run, run.to().key()) + " DO " + action;
   }
 }

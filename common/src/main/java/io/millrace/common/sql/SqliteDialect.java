@@ -1,32 +1,22 @@
 package io.millrace.common.sql;
 
-import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
-
 import io.millrace.common.storage.FileRoots;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Optional;
 import java.util.Properties;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
+import org.sqlite.SQLiteException;
 
 /** SQLite, in a file on the worker. */
 final class SqliteDialect implements Dialect {
   static final String SCHEME = "jdbc:sqlite:";
 
-  private static final String COLUMNS =
-      "SELECT name, type, hidden, pk FROM pragma_table_xinfo(?, ?)";
+  static final Names NAMES = new Names('"', false, name -> true);
 
   private final Path file;
 
@@ -55,63 +45,56 @@ final class SqliteDialect implements Dialect {
   }
 
   @Override
-  public Optional<Table> describe(Connection connection, TableName name) throws SQLException {
-    List<Column> columns = new ArrayList<>();
-    SortedMap<Integer, String> key = new TreeMap<>();
-    try (PreparedStatement query = connection.prepareStatement(COLUMNS)) {
-      query.setString(1, name.name());
-      query.setString(2, requireNonNullElse(name.schema(), "main"));
-      try (ResultSet row = query.executeQuery()) {
-        while (row.next()) {
-          columns.add(
-              new Column(
-                  row.getString(1),
-                  row.getString(2),
-                  SqliteTypes.mapping(row.getString(2)),
-                  row.getInt(3) != 0));
-          if (row.getInt(4) > 0) {
-            key.put(row.getInt(4), row.getString(1));
-          }
-        }
-      }
-    }
-    return columns.isEmpty()
-        ? Optional.empty()
-        : Optional.of(new Table(name, columns, List.copyOf(key.values())));
+  public Names names() {
+    return NAMES;
   }
 
   @Override
-  public String columnType(ValueKind kind) {
-    return SqliteTypes.nameFor(kind);
+  public Catalog catalog(Session session) {
+    return new SqliteCatalog(session);
   }
 
   @Override
-  public int longestName() {
-    return Integer.MAX_VALUE;
-  }
-
-  @Override
-  public void write(Connection connection, Insert insert) throws SQLException {
-    String source = insert.targets().map(column -> "?").collect(joining(", ", "VALUES (", ")"));
-    try (PreparedStatement statement = connection.prepareStatement(Sql.insert(insert, source))) {
-      for (List<?> row : insert.rows()) {
-        int parameter = 1;
-        for (int column : insert.columns()) {
-          statement.setObject(parameter++, row.get(column));
-        }
-        statement.addBatch();
-      }
-      statement.executeBatch();
-    }
+  public Loader loader(Session session) {
+    return new SqliteLoader(session);
   }
 
   @Override
   public Fault fault(SQLException failure) {
+    if (!(failure instanceof SQLiteException refusal)) {
+      return Session.BROKEN.equals(failure.getSQLState()) ? Fault.OUTAGE : Fault.SETUP;
+    }
     // The low byte of an extended result code is the primary one.
     return switch (SQLiteErrorCode.getErrorCode(failure.getErrorCode() & 0xff)) {
-      case SQLITE_CONSTRAINT, SQLITE_MISMATCH, SQLITE_TOOBIG -> Fault.ROW;
+      case SQLITE_CONSTRAINT ->
+          refusal.getResultCode() == SQLiteErrorCode.SQLITE_CONSTRAINT_FOREIGNKEY
+              ? Fault.REFERENCE
+              : Fault.ROW;
+      case SQLITE_MISMATCH, SQLITE_TOOBIG -> Fault.ROW;
       case SQLITE_BUSY, SQLITE_LOCKED, SQLITE_FULL, SQLITE_IOERR, SQLITE_NOMEM -> Fault.OUTAGE;
       default -> Fault.SETUP;
     };
+  }
+
+  private static final class SqliteLoader extends Loader {
+    SqliteLoader(Session session) {
+      super(session);
+    }
+
+    @Override
+    boolean merge(Run run) throws SQLException {
+      if (!run.suitsNativeUpsert()) {
+        return false;
+      }
+      String head = "INSERT INTO " + sql.existing(run) + " " + sql.columns(run, run.columns());
+      insertValues(run, head, sql.onConflict(run));
+      return true;
+    }
+
+    // A statement is compiled in time that grows with its rows, and there is no network to spare.
+    @Override
+    int rowsPerStatement() {
+      return 100;
+    }
   }
 }

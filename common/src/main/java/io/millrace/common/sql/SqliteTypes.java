@@ -4,8 +4,10 @@ import io.millrace.common.value.Numbers;
 import io.millrace.common.value.Values;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
+import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
@@ -23,23 +25,32 @@ final class SqliteTypes {
       case INT16, INT32, INT64 -> "BIGINT";
       case FLOAT32, FLOAT64 -> "REAL";
       // A column of a numeric type would keep only 15 digits.
-      case DECIMAL, TEXT, JSON -> "TEXT";
+      case DECIMAL, TEXT, UUID, ZONED_TIME, INTERVAL, JSON -> "TEXT";
       case NUMBER -> "";
       case BYTES -> "BLOB";
       case DATE -> "DATE";
       case TIME -> "TIME";
-      case TIMESTAMP -> "TIMESTAMP";
+      case LOCAL_TIMESTAMP, TIMESTAMP -> "TIMESTAMP";
     };
   }
 
-  static ColumnMapping mapping(String declared) {
+  static ColumnType of(String declared) {
+    // Any other column may hold 1 and 1.0, which are one key.
+    return Pattern.compile("(?i)INT|CHAR|CLOB|TEXT").matcher(declared).find()
+        ? ColumnType.comparable(declared, mapping(declared))
+        : ColumnType.checked(declared, mapping(declared));
+  }
+
+  private static ColumnMapping mapping(String declared) {
     String type = declared.toUpperCase(Locale.ROOT);
     Predicate<String> has = words -> Pattern.compile(words).matcher(type).find();
     if (has.test("INT")) {
       return Exact.blankAsNull(value -> Exact.integer(value, Long.SIZE));
     } else if (has.test("CHAR|CLOB|TEXT")) {
       return value -> Exact.text(value, Exact.ANY_LENGTH);
-    } else if (has.test("BLOB|^ANY$|^$")) {
+    } else if (has.test("BLOB")) {
+      return Values::bytes;
+    } else if (has.test("^ANY$|^$")) {
       return SqliteTypes::asItIs;
     } else if (has.test("REAL|FLOA|DOUB")) {
       return Exact.blankAsNull(SqliteTypes::real);
@@ -47,7 +58,7 @@ final class SqliteTypes {
       return Exact.blankAsNull(value -> Exact.flag(value) ? 1 : 0);
     } else if (has.test("TIMESTAMP|DATETIME")) {
       return Exact.blankAsNull(
-          value -> Exact.timestamp(value, Exact.NANOSECONDS).toInstant().toString());
+          value -> Exact.utc(value, Exact.NANOSECONDS).toInstant(ZoneOffset.UTC).toString());
     } else if (has.test("DATE")) {
       return Exact.blankAsNull(value -> Exact.date(value).toString());
     } else if (has.test("TIME")) {

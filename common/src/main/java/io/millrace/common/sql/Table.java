@@ -10,10 +10,12 @@ public final class Table {
   private final TableName name;
   private final List<Column> columns;
   private final List<String> primaryKey;
+  private final Constraints constraints;
   private final Map<String, Integer> exact = new HashMap<>();
   private final Map<String, Integer> anyCase = new HashMap<>();
 
-  Table(TableName name, List<Column> columns, List<String> primaryKey) {
+  Table(TableName name, List<Column> columns, List<String> primaryKey, Constraints constraints) {
+    this.constraints = constraints;
     this.name = name;
     this.columns = List.copyOf(columns);
     this.primaryKey = List.copyOf(primaryKey);
@@ -33,6 +35,14 @@ public final class Table {
 
   public List<String> primaryKey() {
     return primaryKey;
+  }
+
+  Constraints constraints() {
+    return constraints;
+  }
+
+  public boolean hasExactly(String column) {
+    return exact.containsKey(column);
   }
 
   /** The column of this name, else the only one that differs in letter case, else -1. */

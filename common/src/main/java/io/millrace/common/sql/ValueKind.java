@@ -1,8 +1,13 @@
 package io.millrace.common.sql;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.nio.ByteBuffer;
+import java.util.Collections;
 import java.util.Date;
-import java.util.Map;
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.UUID;
 import org.apache.kafka.connect.data.Decimal;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Time;
@@ -21,26 +26,44 @@ public enum ValueKind {
   NUMBER,
   TEXT,
   BYTES,
+  UUID,
   DATE,
   TIME,
+  ZONED_TIME,
+  /** A date and a time of day, in no zone. */
+  LOCAL_TIMESTAMP,
   TIMESTAMP,
+  INTERVAL,
   JSON;
 
-  private static final Map<String, ValueKind> LOGICAL =
-      Map.of(
-          Decimal.LOGICAL_NAME,
-          DECIMAL,
-          org.apache.kafka.connect.data.Date.LOGICAL_NAME,
-          DATE,
-          Time.LOGICAL_NAME,
-          TIME,
-          Timestamp.LOGICAL_NAME,
-          TIMESTAMP,
-          "io.debezium.time.ZonedTimestamp",
-          TIMESTAMP);
-
   public static ValueKind of(Schema schema) {
-    ValueKind logical = schema.name() == null ? null : LOGICAL.get(schema.name());
+    ValueKind logical =
+        switch (requireNonNullElse(schema.name(), "")) {
+          case Decimal.LOGICAL_NAME, "io.debezium.data.VariableScaleDecimal" -> DECIMAL;
+          case org.apache.kafka.connect.data.Date.LOGICAL_NAME,
+              "io.debezium.time.Date",
+              "io.debezium.time.IsoDate" ->
+              DATE;
+          case Time.LOGICAL_NAME,
+              "io.millrace.time.LocalTime",
+              "io.debezium.time.Time",
+              "io.debezium.time.MicroTime",
+              "io.debezium.time.NanoTime",
+              "io.debezium.time.IsoTime" ->
+              TIME;
+          case "io.debezium.time.ZonedTime" -> ZONED_TIME;
+          case "io.debezium.time.Timestamp",
+              "io.debezium.time.MicroTimestamp",
+              "io.debezium.time.NanoTimestamp",
+              "io.debezium.time.IsoTimestamp" ->
+              LOCAL_TIMESTAMP;
+          case Timestamp.LOGICAL_NAME, "io.debezium.time.ZonedTimestamp" -> TIMESTAMP;
+          case "io.debezium.time.MicroDuration", "io.debezium.time.Interval" -> INTERVAL;
+          case "io.debezium.data.Uuid" -> UUID;
+          case "io.debezium.data.Json" -> JSON;
+          case "io.debezium.data.Bits" -> TEXT;
+          default -> null;
+        };
     if (logical != null) {
       return logical;
     }
@@ -55,6 +78,18 @@ public enum ValueKind {
       case BYTES -> BYTES;
       case ARRAY, MAP, STRUCT -> JSON;
     };
+  }
+
+  /** A kind that holds the values of both. */
+  public ValueKind widenedFor(ValueKind other) {
+    if (other == this) {
+      return this;
+    }
+    Set<ValueKind> both = EnumSet.of(this, other);
+    if (EnumSet.range(INT16, INT64).containsAll(both)) {
+      return Collections.max(both);
+    }
+    return EnumSet.range(INT16, NUMBER).containsAll(both) ? NUMBER : TEXT;
   }
 
   public static ValueKind ofSchemaless(Object value) {

@@ -7,85 +7,67 @@ import io.millrace.common.sql.DatabaseLogin;
 import io.millrace.common.sql.TableName;
 import io.millrace.common.task.Patience;
 import io.millrace.common.task.TaskServices;
+import io.millrace.sink.task.ByTopic;
 import io.millrace.sink.task.Sink;
 import io.millrace.sink.task.Writer;
-import java.util.List;
-import java.util.Locale;
+import java.time.Duration;
 import java.util.Map;
 import org.apache.kafka.common.config.ConfigDef;
-import org.apache.kafka.common.config.ConfigDef.CaseInsensitiveValidString;
 import org.apache.kafka.common.config.ConfigDef.Importance;
+import org.apache.kafka.common.config.ConfigDef.Range;
+import org.jspecify.annotations.Nullable;
 
-/** The checked settings of a database sink. */
+/**
+ * The checked settings of a database sink.
+ *
+ * @param offsetTable where offsets are stored; null without {@code exactly.once}
+ */
 record DatabaseSink(
     DatabaseLogin login,
     Patience patience,
-    TableName nameFormat,
-    Mode mode,
-    List<String> keyFields,
-    boolean autoCreate,
-    boolean autoEvolve)
+    ByTopic<TableRules> rules,
+    Duration parentWait,
+    @Nullable TableName offsetTable)
     implements Sink {
-  static final String PK_FIELDS = "pk.fields";
-  static final String INSERT_MODE = "insert.mode";
-  static final String AUTO_CREATE = "auto.create";
-  static final String AUTO_EVOLVE = "auto.evolve";
-
-  private static final String TABLE_NAME_FORMAT = "table.name.format";
-  private static final String TOPIC = "${topic}";
-
-  enum Mode {
-    /** An upsert where the table or the record has a key, and otherwise an insert. */
-    AUTO,
-    UPSERT,
-    INSERT
-  }
+  private static final String PARENT_WAIT = "parent.wait.ms";
+  private static final String EXACTLY_ONCE = "exactly.once";
+  private static final String OFFSETS_TABLE = "offsets.table";
 
   static ConfigDef definition() {
-    return Patience.define(DatabaseLogin.define(new ConfigDef()))
+    return Patience.define(TableRules.define(DatabaseLogin.define(new ConfigDef())))
         .define(
-            TABLE_NAME_FORMAT,
-            ConfigDef.Type.STRING,
-            TOPIC,
-            Importance.HIGH,
-            "The table, or schema.table; " + TOPIC + " stands for the record's topic.")
+            PARENT_WAIT,
+            ConfigDef.Type.LONG,
+            60_000,
+            Range.between(0, Integer.MAX_VALUE),
+            Importance.LOW,
+            "How long a record that breaks a foreign key is tried again before it is rejected.")
         .define(
-            INSERT_MODE,
-            ConfigDef.Type.STRING,
-            "auto",
-            CaseInsensitiveValidString.in("auto", "upsert", "insert"),
-            Importance.MEDIUM,
-            "upsert or insert; auto is an upsert where the table or the record has a key.")
-        .define(
-            PK_FIELDS,
-            ConfigDef.Type.LIST,
-            "",
-            Importance.MEDIUM,
-            "The key's columns; by default the table's primary key, else the record key's fields.")
-        .define(
-            AUTO_CREATE,
+            EXACTLY_ONCE,
             ConfigDef.Type.BOOLEAN,
             false,
             Importance.MEDIUM,
-            "Creates a missing table from the first records.")
+            "Stores offsets in the transaction of their rows, so that no record is applied twice.")
         .define(
-            AUTO_EVOLVE,
-            ConfigDef.Type.BOOLEAN,
-            false,
-            Importance.MEDIUM,
-            "Adds a column for a field that has none.");
+            OFFSETS_TABLE,
+            ConfigDef.Type.STRING,
+            "millrace_offsets",
+            Importance.LOW,
+            "The table, or schema.table, for the offsets of " + EXACTLY_ONCE + ".");
   }
 
   static DatabaseSink of(Map<String, String> properties) {
     Settings settings = new Settings(definition(), properties);
+    TableName offsets =
+        settings
+            .parsed(OFFSETS_TABLE, TableName::parse)
+            .orElseThrow(() -> new SettingException(OFFSETS_TABLE, "is empty"));
     return new DatabaseSink(
         new DatabaseLogin(settings),
         Patience.of(settings),
-        nameFormat(settings.text(TABLE_NAME_FORMAT).orElse(TOPIC)),
-        Mode.valueOf(settings.getString(INSERT_MODE).toUpperCase(Locale.ROOT)),
-        settings.getList(PK_FIELDS),
-        settings.getBoolean(AUTO_CREATE),
-        settings.getBoolean(AUTO_EVOLVE));
+        new ByTopic<>(TableRules.define(new ConfigDef()), properties, TableRules::of),
+        settings.millis(PARENT_WAIT),
+        settings.getBoolean(EXACTLY_ONCE) ? offsets : null);
   }
 
   @Override
@@ -95,24 +77,6 @@ record DatabaseSink(
 
   @Override
   public Writer open(TaskServices task) {
-    return new DatabaseWriter(this);
-  }
-
-  /** Only a dot in the format names a schema; those of a topic stay in the table's name. */
-  TableName tableFor(String topic) {
-    String schema = nameFormat.schema();
-    return new TableName(
-        schema == null ? null : schema.replace(TOPIC, topic),
-        nameFormat.name().replace(TOPIC, topic));
-  }
-
-  private static TableName nameFormat(String format) {
-    if (!format.matches("[^.]+(\\.[^.]+)?") || format.replace(TOPIC, "").contains("${")) {
-      throw new SettingException(
-          TABLE_NAME_FORMAT,
-          "expected table or schema.table, in which " + TOPIC + " is the only placeholder");
-    }
-    int dot = format.indexOf('.');
-    return new TableName(dot < 0 ? null : format.substring(0, dot), format.substring(dot + 1));
+    return new DatabaseWriter(this, task.id().connector());
   }
 }

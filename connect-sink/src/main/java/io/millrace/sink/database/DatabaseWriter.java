@@ -1,44 +1,37 @@
 package io.millrace.sink.database;
 
-import static java.util.Objects.requireNonNull;
-
 import io.millrace.common.sql.Dialect;
-import io.millrace.common.sql.Insert;
-import io.millrace.common.sql.TableName;
+import io.millrace.common.sql.Dialect.Fault;
 import io.millrace.common.task.Outage;
 import io.millrace.sink.task.BatchRefused;
 import io.millrace.sink.task.Outcome;
 import io.millrace.sink.task.Writer;
-import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Supplier;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** Writes each batch in one transaction. */
+/** Keeps the connection, and decides what a failed transaction means. */
 final class DatabaseWriter implements Writer {
-  private static final Logger LOG = LoggerFactory.getLogger(DatabaseWriter.class);
   // One batch at a time: two could break a constraint that the records' own order keeps.
-  private static final Limits LIMITS = new Limits(10_000, 16 << 20, 1);
-  private static final Outcome TOMBSTONE =
-      new Outcome.Skipped("it is a tombstone, and this sink deletes no rows");
+  private static final Limits LIMITS = new Limits(20_000, 32 << 20, 1);
+  // A server or pooler may close a connection that is idle, which is no outage.
+  private static final Duration TRUSTED_FOR = Duration.ofSeconds(1);
 
   private final DatabaseSink sink;
+  private final String connector;
   private final Dialect dialect;
-  private volatile @Nullable Connection connection;
-  private volatile boolean cancelled;
+  private final AtomicBoolean cancelled = new AtomicBoolean();
+  private volatile @Nullable Channel channel;
+  private long lastUseNanos;
 
-  DatabaseWriter(DatabaseSink sink) {
+  DatabaseWriter(DatabaseSink sink, String connector) {
     this.sink = sink;
+    this.connector = connector;
     this.dialect = sink.login().dialect();
   }
 
@@ -48,125 +41,106 @@ final class DatabaseWriter implements Writer {
   }
 
   @Override
+  public boolean storesOffsets() {
+    return sink.offsetTable() != null;
+  }
+
+  @Override
   public List<Outcome> write(List<SinkRecord> batch) {
-    cancelled = false;
-    Connection open = connect();
-    // While it was being made, there was no connection to abort.
-    if (cancelled) {
-      throw new Outage("The write was cancelled", null);
-    }
     try {
-      Outcome[] outcomes = new Outcome[batch.size()];
-      for (Insert insert : Inserts.of(rows(open, batch, outcomes))) {
-        dialect.write(open, insert);
+      Channel open = connect();
+      // The batch may have been put together before its partitions were taken away.
+      if (cancelled.getAndSet(false)) {
+        throw new Outage("The write was cancelled", null);
       }
-      open.commit();
-      return Arrays.asList(outcomes);
+      return write(open, batch);
     } catch (SQLException e) {
-      if (dialect.fault(e) == Dialect.Fault.ROW) {
-        rollBack(open);
-        throw new BatchRefused("the database refused it", e);
-      }
+      String what =
+          channel == null ? "Cannot connect to the database" : "Cannot write to the database";
       close();
-      throw failure("Cannot write to the database", e);
+      // Any cancellation has had its effect.
+      cancelled.set(false);
+      throw dialect.fault(e) == Fault.OUTAGE ? new Outage(what, e) : new ConnectException(what, e);
+    } catch (Outage e) {
+      close();
+      throw e;
+    } finally {
+      lastUseNanos = System.nanoTime();
     }
   }
 
   @Override
   public void cancel() {
-    cancelled = true;
-    Connection open = connection;
-    try {
-      if (open != null) {
-        open.abort(Runnable::run);
-      }
-    } catch (SQLException e) {
-      LOG.debug("Cannot abort the connection: SQLSTATE {}", e.getSQLState());
+    cancelled.set(true);
+    Channel open = channel;
+    if (open != null) {
+      open.session().abort();
     }
   }
 
   @Override
   public void close() {
-    try (Connection open = connection) {
-      connection = null;
-    } catch (SQLException e) {
-      LOG.debug("Cannot close the connection: SQLSTATE {}", e.getSQLState());
+    Channel open = channel;
+    channel = null;
+    if (open != null) {
+      open.close();
     }
   }
 
-  /** The rows of the records that fit their tables. Each record's outcome is set on the way. */
-  private List<Row> rows(Connection open, List<SinkRecord> batch, Outcome[] outcomes)
-      throws SQLException {
-    Map<String, TableName> names = new HashMap<>();
-    Map<TableName, List<Change>> byTable = new LinkedHashMap<>();
-    @Nullable Change[] changes = new Change[batch.size()];
-    for (int i = 0; i < changes.length; i++) {
-      SinkRecord record = batch.get(i);
-      outcomes[i] = record.value() == null ? TOMBSTONE : Outcome.WRITTEN;
-      Change change =
-          record.value() == null ? null : orReject(() -> Change.of(record), outcomes, i);
-      if (change != null) {
-        changes[i] = change;
-        byTable
-            .computeIfAbsent(
-                names.computeIfAbsent(record.topic(), sink::tableFor), name -> new ArrayList<>())
-            .add(change);
+  private List<Outcome> write(Channel open, List<SinkRecord> batch) throws SQLException {
+    // Someone else may have inserted a key just after an upsert found it missing.
+    boolean mayHaveRaced = batch.size() == 1;
+    while (true) {
+      Transaction transaction = new Transaction(sink, open, batch);
+      try {
+        Optional<List<Outcome>> outcomes = transaction.run();
+        if (outcomes.isPresent()) {
+          return outcomes.get();
+        }
+      } catch (ConnectException e) {
+        throwUnlessStale(open, transaction, e);
+      } catch (SQLException e) {
+        Fault fault = dialect.fault(e);
+        if (fault == Fault.OUTAGE) {
+          throw e;
+        } else if (fault == Fault.SETUP) {
+          throwUnlessStale(
+              open, transaction, new ConnectException("Cannot write to the database", e));
+        } else if (open.session().isClosed()) {
+          close();
+          throw new BatchRefused("the database refused it", e);
+        } else if (fault == Fault.DUPLICATE && mayHaveRaced) {
+          mayHaveRaced = false;
+          open.session().rollback();
+        } else {
+          open.session().rollback();
+          Duration grace = fault == Fault.REFERENCE ? sink.parentWait() : Duration.ZERO;
+          throwUnlessStale(open, transaction, new BatchRefused(transaction.describe(e), e, grace));
+        }
       }
     }
-    Map<TableName, Target> targets = new HashMap<>();
-    for (Map.Entry<TableName, List<Change>> table : byTable.entrySet()) {
-      targets.put(table.getKey(), new Tables(sink, open).prepare(table.getKey(), table.getValue()));
-    }
-    List<Row> rows = new ArrayList<>(changes.length);
-    for (int i = 0; i < changes.length; i++) {
-      Change change = changes[i];
-      Row row =
-          change == null
-              ? null
-              : orReject(
-                  () -> requireNonNull(targets.get(names.get(change.record().topic()))).row(change),
-                  outcomes,
-                  i);
-      if (row != null) {
-        rows.add(row);
-      }
-    }
-    return rows;
   }
 
-  private static <T> @Nullable T orReject(Supplier<T> conversion, Outcome[] outcomes, int index) {
-    try {
-      return conversion.get();
-    } catch (IllegalArgumentException e) {
-      outcomes[index] = new Outcome.Rejected(String.valueOf(e.getMessage()));
-      return null;
+  /** A failure counts only if the tables still are as the transaction took them to be. */
+  private static void throwUnlessStale(
+      Channel open, Transaction transaction, RuntimeException failure) throws SQLException {
+    open.session().rollback();
+    boolean stale = transaction.tablesHaveChanged();
+    open.session().rollback();
+    if (!stale) {
+      throw failure;
     }
   }
 
-  private Connection connect() {
-    Connection open = connection;
-    try {
-      if (open == null || open.isClosed()) {
-        open = sink.login().connect(sink.patience().timeout());
-        connection = open;
-      }
-      return open;
-    } catch (SQLException e) {
-      throw failure("Cannot connect to the database", e);
-    }
-  }
-
-  private void rollBack(Connection open) {
-    try {
-      open.rollback();
-    } catch (SQLException e) {
+  private Channel connect() throws SQLException {
+    Channel open = channel;
+    if (open == null
+        || (System.nanoTime() - lastUseNanos > TRUSTED_FOR.toNanos()
+            && !open.session().isAlive())) {
       close();
+      open = new Channel(sink, connector);
+      channel = open;
     }
-  }
-
-  private RuntimeException failure(String what, SQLException cause) {
-    return dialect.fault(cause) == Dialect.Fault.OUTAGE
-        ? new Outage(what, cause)
-        : new ConnectException(what, cause);
+    return open;
   }
 }

@@ -4,57 +4,96 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.millrace.common.config.Suggestions;
+import io.millrace.common.sql.Column;
+import io.millrace.common.sql.Names;
 import io.millrace.common.sql.ValueKind;
 import io.millrace.common.value.Values;
+import io.millrace.sink.change.Change;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 
 /** The columns and key that a batch of records calls for. */
 final class TableDraft {
+  private final Names names;
   private final List<Change> changes;
   // A null kind is a field that has only been seen holding null.
   private final Map<String, @Nullable ValueKind> kinds = new LinkedHashMap<>();
+  private final Map<String, String> byLowerCase = new HashMap<>();
+  private final Set<String> notWhole = new HashSet<>();
 
-  TableDraft(List<Change> changes) {
+  /** The draft begins with the columns that exist, so that a field in another case finds them. */
+  TableDraft(Names names, List<Column> existing, List<Change> changes, Map<?, ?> deleteSet) {
+    this.names = names;
     this.changes = changes;
-    changes.forEach(change -> note(change.record().valueSchema(), change.fields()));
+    existing.forEach(column -> add(column.name()));
+    changes.forEach(change -> note(change.schema(), change.fields()));
+    note(null, deleteSet);
   }
 
-  Map<String, ValueKind> fields() {
-    Map<String, ValueKind> fields = new LinkedHashMap<>();
-    kinds.forEach((name, kind) -> fields.put(name, requireNonNullElse(kind, ValueKind.TEXT)));
-    return fields;
+  /** The key that the records themselves name: none if they have none, empty if it has no name. */
+  static Optional<List<String>> keyOf(List<Change> changes) {
+    Optional<List<String>> key = Optional.of(List.of());
+    for (Change change : changes) {
+      Object given = change.key();
+      if (given instanceof Map<?, ?> fields) {
+        return Optional.of(fields.keySet().stream().map(String::valueOf).toList());
+      }
+      if (given != null) {
+        key = idField(change, Values.text(given));
+        if (!change.isDelete()) {
+          break;
+        }
+      }
+    }
+    return key;
   }
 
-  /** The key's columns first, with those that only the record's key has, then the other fields. */
-  Map<String, ValueKind> columns(List<String> key) {
-    Map<String, ValueKind> fields = fields();
-    Map<String, ValueKind> columns = new LinkedHashMap<>();
-    key.forEach(
-        name ->
-            columns.put(
-                name, fields.containsKey(name) ? fields.get(name) : kindInKey(name, key.size())));
-    columns.putAll(fields);
+  /**
+   * Adds the key's fields, from the record's key where the value lacks them; gives their columns.
+   */
+  List<String> addKey(List<String> fields) {
+    List<String> columns = new ArrayList<>();
+    for (String field : fields) {
+      if (kinds.get(column(field, Map.of())) == null) {
+        changes.forEach(change -> noteKey(change, field, fields.size()));
+      }
+      String column = column(field, Map.of());
+      if (!kinds.containsKey(column)) {
+        throw new ConnectException(
+            TableRules.PK_FIELDS
+                + " names '"
+                + field
+                + "', which no record has; "
+                + Suggestions.hint(field, kinds.keySet()));
+      }
+      // Unlike an amount, an id that is whole stays so.
+      if (kinds.get(column) == ValueKind.NUMBER && !notWhole.contains(column)) {
+        kinds.put(column, ValueKind.INT64);
+      }
+      columns.add(column);
+    }
     return columns;
   }
 
-  /** The key that the records themselves name; none if they have none. */
-  Optional<List<String>> key() {
-    Change first = changes.stream().filter(change -> change.key() != null).findFirst().orElse(null);
-    if (first == null) {
-      return Optional.of(List.of());
-    }
-    if (first.key() instanceof Map<?, ?> fields) {
-      return Optional.of(fields.keySet().stream().map(String::valueOf).toList());
-    }
-    // A bare key has no name, unless it is plainly the record's id.
-    String bare = Values.text(requireNonNull(first.key()));
-    return first.fields().entrySet().stream()
+  Map<String, ValueKind> columns() {
+    Map<String, ValueKind> columns = new LinkedHashMap<>();
+    kinds.forEach((name, kind) -> columns.put(name, requireNonNullElse(kind, ValueKind.TEXT)));
+    return columns;
+  }
+
+  // A bare key has no name, unless it is plainly the record's id.
+  private static Optional<List<String>> idField(Change change, String bare) {
+    return change.fields().entrySet().stream()
         .filter(
             field ->
                 "id".equalsIgnoreCase(String.valueOf(field.getKey()))
@@ -64,42 +103,49 @@ final class TableDraft {
         .map(field -> List.of(String.valueOf(field.getKey())));
   }
 
+  private void noteKey(Change change, String field, int keySize) {
+    Object key = change.key();
+    Schema schema = change.record().keySchema();
+    if (key instanceof Map<?, ?> fields && fields.containsKey(field)) {
+      note(column(field, Map.of()), Change.schemaIn(schema, field), fields.get(field));
+    } else if (key != null && !(key instanceof Map) && keySize == 1) {
+      note(column(field, Map.of()), schema, key);
+    }
+  }
+
   private void note(@Nullable Schema schema, Map<?, ?> fields) {
     fields.forEach(
         (field, value) -> {
           String name = String.valueOf(field);
-          ValueKind seen = kind(schema, name, value);
-          ValueKind known = kinds.get(name);
-          // Text is the one type that holds both of two others.
-          kinds.put(
-              name, known == null ? seen : seen == null || seen == known ? known : ValueKind.TEXT);
+          note(column(name, fields), Change.schemaIn(schema, name), value);
         });
   }
 
-  private ValueKind kindInKey(String name, int keySize) {
-    for (Change change : changes) {
-      Object key = change.key();
-      Schema schema = change.record().keySchema();
-      if (key instanceof Map<?, ?> fields && fields.containsKey(name)) {
-        return requireNonNullElse(kind(schema, name, fields.get(name)), ValueKind.TEXT);
-      }
-      if (key != null && !(key instanceof Map) && keySize == 1) {
-        return schema == null ? ValueKind.ofSchemaless(key) : ValueKind.of(schema);
-      }
+  private void note(String column, @Nullable Schema schema, @Nullable Object value) {
+    ValueKind known = kinds.get(column);
+    add(column);
+    if (schema != null || value != null) {
+      ValueKind seen =
+          schema == null ? ValueKind.ofSchemaless(requireNonNull(value)) : ValueKind.of(schema);
+      kinds.put(column, known == null ? seen : known.widenedFor(seen));
     }
-    throw new ConnectException(
-        DatabaseSink.PK_FIELDS
-            + " names '"
-            + name
-            + "', which no record has; "
-            + Suggestions.hint(name, kinds.keySet()));
+    if (value != null && !(value instanceof Long || value instanceof Integer)) {
+      notWhole.add(column);
+    }
   }
 
-  private static @Nullable ValueKind kind(
-      @Nullable Schema owner, String name, @Nullable Object value) {
-    if (owner != null && owner.type() == Schema.Type.STRUCT) {
-      return ValueKind.of(owner.field(name).schema());
+  private void add(String column) {
+    kinds.putIfAbsent(column, null);
+    byLowerCase.putIfAbsent(column.toLowerCase(Locale.ROOT), column);
+  }
+
+  /** Names that differ in case share a column, unless one record has both. */
+  private String column(String field, Map<?, ?> siblings) {
+    if (kinds.containsKey(field)) {
+      return field;
     }
-    return value == null ? null : ValueKind.ofSchemaless(value);
+    String name = names.stored(field);
+    String twin = byLowerCase.get(name.toLowerCase(Locale.ROOT));
+    return twin == null || (names.keepsCase() && siblings.containsKey(twin)) ? name : twin;
   }
 }

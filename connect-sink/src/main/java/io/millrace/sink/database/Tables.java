@@ -1,17 +1,24 @@
 package io.millrace.sink.database;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import io.millrace.common.sql.Catalog;
 import io.millrace.common.sql.Dialect;
+import io.millrace.common.sql.Names;
+import io.millrace.common.sql.Row;
+import io.millrace.common.sql.Session;
 import io.millrace.common.sql.Sql;
 import io.millrace.common.sql.Table;
 import io.millrace.common.sql.TableName;
 import io.millrace.common.sql.ValueKind;
+import io.millrace.sink.change.Change;
 import io.millrace.sink.task.BatchRefused;
-import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,141 +28,194 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Finds, creates and widens the tables that a batch goes to. A table is described afresh for each
- * batch: that takes a millisecond, and no change to it ever needs a restart.
+ * Finds, creates and widens tables, each in a transaction of its own. A description is kept between
+ * batches; before it commits, a batch asks whether those that it used still hold.
  */
 final class Tables {
   private static final Logger LOG = LoggerFactory.getLogger(Tables.class);
+  // A stamp leaves out what is rare and costly to look for, such as a trigger on a partition.
+  private static final Duration KEPT_FOR = Duration.ofSeconds(10);
 
-  private final DatabaseSink sink;
-  private final Dialect dialect;
-  private final Connection connection;
+  private final Session session;
+  private final Catalog catalog;
+  private final Names names;
+  private final Sql sql;
+  private final Map<TableName, Known> known = new HashMap<>();
 
-  Tables(DatabaseSink sink, Connection connection) {
-    this.sink = sink;
-    this.dialect = sink.login().dialect();
-    this.connection = connection;
+  private record Known(Table table, String stamp, long endNanos) {}
+
+  Tables(Session session) {
+    this.session = session;
+    this.catalog = session.dialect().catalog(session);
+    this.names = session.dialect().names();
+    this.sql = new Sql(names);
   }
 
-  Target prepare(TableName name, List<Change> changes) throws SQLException {
-    if (!isStorable(name.name())) {
-      throw new ConnectException(
-          "The table name "
-              + name
-              + " is past the limit of "
-              + dialect.longestName()
-              + " bytes; set table.name.format");
-    }
-    Optional<Table> found = dialect.describe(connection, name);
-    Table table = found.isPresent() ? found.get() : create(name, changes);
-    if (sink.autoEvolve()) {
-      table = evolve(table, changes);
-    }
-    return new Target(
-        table,
-        sink.mode() == DatabaseSink.Mode.INSERT
-            ? List.of()
-            : key(name, table.primaryKey(), changes),
-        sink.autoEvolve());
-  }
-
-  private Table create(TableName name, List<Change> changes) throws SQLException {
-    if (!sink.autoCreate()) {
+  /** Empty for a table that is yet to be created, and from which the changes only delete. */
+  Optional<Target> prepare(TableRules rules, String topic, List<Change> changes)
+      throws SQLException {
+    TableName name = rules.tableFor(topic);
+    Table table = find(name).orElse(null);
+    if (table == null && !rules.autoCreate()) {
       throw new ConnectException(
           "The table "
               + name
               + " does not exist; create it, or set "
-              + DatabaseSink.AUTO_CREATE
+              + TableRules.AUTO_CREATE
               + "=true");
     }
-    List<String> key =
-        sink.mode() == DatabaseSink.Mode.INSERT ? sink.keyFields() : key(name, List.of(), changes);
-    Map<String, String> types = new LinkedHashMap<>();
-    new TableDraft(changes)
-        .columns(key)
-        .forEach(
-            (column, kind) -> {
-              if (isStorable(column)) {
-                types.put(column, dialect.columnType(kind));
-              }
-            });
-    if (types.isEmpty()) {
-      throw new BatchRefused("it has no field that could become a column of " + name, null);
+    if (table == null && changes.stream().allMatch(Change::isDelete)) {
+      return Optional.empty();
     }
-    return alter(name, Sql.createTable(name, types, key), table -> true);
+    if (table == null) {
+      TableDraft draft = new TableDraft(names, List.of(), written(changes), rules.deleteSet());
+      List<String> key = draft.addKey(key(rules, name, List.of(), changes));
+      table = create(name, draft.columns(), key);
+    }
+    if (rules.autoEvolve()) {
+      table =
+          evolve(
+              name,
+              table,
+              new TableDraft(names, table.columns(), wider(table, changes), rules.deleteSet()));
+    }
+    return Optional.of(
+        new Target(table, names, rules, key(rules, name, table.primaryKey(), changes)));
   }
 
-  private Table evolve(Table table, List<Change> changes) throws SQLException {
-    List<Change> wider = changes.stream().filter(change -> hasNewField(table, change)).toList();
+  /** The table of this name, else of that in lower case, which is what unquoted names become. */
+  Optional<Table> find(TableName name) throws SQLException {
+    Known cached = known.get(name);
+    if (cached != null && cached.endNanos - System.nanoTime() > 0) {
+      return Optional.of(cached.table);
+    }
+    known.remove(name);
+    session.begin();
+    for (TableName spelling :
+        new LinkedHashSet<>(List.of(stored(name), stored(name.inLowerCase())))) {
+      String stamp = catalog.stamp(spelling);
+      Optional<Table> found = catalog.describe(spelling);
+      if (found.isPresent()) {
+        known.put(name, new Known(found.get(), stamp, System.nanoTime() + KEPT_FOR.toNanos()));
+        break;
+      }
+    }
+    session.commit();
+    return Optional.ofNullable(known.get(name)).map(Known::table);
+  }
+
+  Table create(TableName name, Map<String, ValueKind> columns, List<String> key)
+      throws SQLException {
+    if (columns.isEmpty()) {
+      throw new BatchRefused("it has no field that could become a column of " + name, null);
+    }
+    Map<String, String> types = new LinkedHashMap<>();
+    for (String column : key) {
+      types.put(column, catalog.columnType(requireNonNull(columns.get(column)), key.size()));
+    }
+    for (Map.Entry<String, ValueKind> column : columns.entrySet()) {
+      types.putIfAbsent(column.getKey(), catalog.columnType(column.getValue(), 0));
+    }
+    return alter(name, sql.createTable(stored(name), types, key), table -> true);
+  }
+
+  /** Tells whether any of these tables is no longer as it was described, and forgets it then. */
+  boolean haveChanged(Collection<TableName> used) throws SQLException {
+    boolean changed = false;
+    for (TableName name : used) {
+      Known cached = known.get(name);
+      if (cached != null && !cached.stamp.equals(catalog.stamp(cached.table.name()))) {
+        known.remove(name);
+        changed = true;
+      }
+    }
+    return changed;
+  }
+
+  List<String> blame(Table table, Row row, SQLException refusal) throws SQLException {
+    return catalog.blame(table, row, refusal);
+  }
+
+  private Table evolve(TableName name, Table table, TableDraft draft) throws SQLException {
     Table evolved = table;
-    for (Map.Entry<String, ValueKind> field : new TableDraft(wider).fields().entrySet()) {
-      String column = field.getKey();
-      if (evolved.indexOf(column) < 0 && isStorable(column)) {
-        evolved =
-            alter(
-                table.name(),
-                Sql.addColumn(table.name(), column, dialect.columnType(field.getValue())),
-                altered -> altered.indexOf(column) >= 0);
+    for (Map.Entry<String, ValueKind> wanted : draft.columns().entrySet()) {
+      Predicate<Table> hasIt = candidate -> has(candidate, wanted.getKey());
+      if (!hasIt.test(evolved)) {
+        String type = catalog.columnType(wanted.getValue(), 0);
+        evolved = alter(name, sql.addColumn(table.name(), wanted.getKey(), type), hasIt);
       }
     }
     return evolved;
   }
 
-  private Table alter(TableName name, String sql, Predicate<Table> isDone) throws SQLException {
-    LOG.info("Running {}", sql);
-    try (Statement statement = connection.createStatement()) {
-      statement.execute(sql);
-      connection.commit();
+  private Table alter(TableName name, String statement, Predicate<Table> isDone)
+      throws SQLException {
+    LOG.info("Running {}", statement);
+    known.remove(name);
+    SQLException failure = null;
+    try {
+      session.begin();
+      session.execute(statement);
+      session.commit();
     } catch (SQLException e) {
-      if (dialect.fault(e) == Dialect.Fault.OUTAGE) {
+      if (session.dialect().fault(e) == Dialect.Fault.OUTAGE) {
         throw e;
       }
       // Another task may have made the same change a moment earlier.
-      connection.rollback();
-      return dialect
-          .describe(connection, name)
-          .filter(isDone)
-          .orElseThrow(() -> new ConnectException("Cannot run " + sql, e));
+      session.rollback();
+      failure = e;
     }
-    return dialect.describe(connection, name).orElseThrow();
+    Optional<Table> altered = find(name).filter(isDone);
+    if (altered.isEmpty()) {
+      throw new ConnectException("Cannot run " + statement, failure);
+    }
+    return altered.get();
   }
 
-  private List<String> key(TableName name, List<String> primaryKey, List<Change> changes) {
-    if (!sink.keyFields().isEmpty()) {
-      return sink.keyFields();
-    }
-    if (!primaryKey.isEmpty()) {
-      return primaryKey;
-    }
-    // Inserting keyed records would add each row again whenever it changes or is read again.
-    return new TableDraft(changes)
-        .key()
-        .filter(key -> !key.isEmpty() || sink.mode() == DatabaseSink.Mode.AUTO)
-        .orElseThrow(
-            () ->
-                new ConnectException(
-                    "Cannot tell which columns of "
-                        + name
-                        + " are its key; set "
-                        + DatabaseSink.PK_FIELDS
-                        + ", or "
-                        + DatabaseSink.INSERT_MODE
-                        + "=insert to append"));
+  private boolean has(Table table, String column) {
+    return names.keepsCase() ? table.hasExactly(column) : table.indexOf(column) >= 0;
   }
 
-  private static boolean hasNewField(Table table, Change change) {
+  private TableName stored(TableName name) {
+
+    return new TableName(name.schema(), names.stored(name.name()));
+  }
+
+  private static List<Change> written(List<Change> changes) {
+    return changes.stream().filter(change -> !change.isDelete()).toList();
+  }
+
+  private static List<Change> wider(Table table, List<Change> changes) {
+    return changes.stream()
+        .filter(change -> !change.isDelete() && hasOtherField(table, change))
+        .toList();
+  }
+
+  private static boolean hasOtherField(Table table, Change change) {
     for (Object field : change.fields().keySet()) {
-      if (table.indexOf(String.valueOf(field)) < 0) {
+      if (!table.hasExactly(String.valueOf(field))) {
         return true;
       }
     }
     return false;
   }
 
-  // PostgreSQL would cut a long name, and two fields might then share a column.
-  private boolean isStorable(String name) {
-    return !name.isEmpty()
-        && name.indexOf(0) < 0
-        && name.getBytes(UTF_8).length <= dialect.longestName();
+  private static List<String> key(
+      TableRules rules, TableName name, List<String> primaryKey, List<Change> changes) {
+    boolean inserts = rules.mode() == TableRules.Mode.INSERT;
+    if (!rules.keyFields().isEmpty() || (inserts && !rules.deletes())) {
+      return rules.keyFields();
+    }
+    if (!primaryKey.isEmpty()) {
+      return primaryKey;
+    }
+    // Inserting keyed records would add each row again whenever it changes or is read again.
+    return TableDraft.keyOf(changes)
+        .filter(key -> !key.isEmpty() || inserts || rules.mode() == TableRules.Mode.AUTO)
+        .orElseThrow(
+            () ->
+                new ConnectException(
+                    "Cannot tell which columns of %s are its key; set %s, or %s=insert to append"
+                        .formatted(name, TableRules.PK_FIELDS, TableRules.INSERT_MODE)));
   }
 }

@@ -3,12 +3,16 @@ package io.millrace.sink.task;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Backlog {
   private static final long LEAST_CAPACITY = 16 << 20;
+  private static final Duration HOLD = Duration.ofMillis(500);
 
   private final Writer.Limits limits;
   private final long capacity;
@@ -26,10 +31,17 @@ final class Backlog {
   private final List<Entry> waiting = new LinkedList<>();
 
   private final Set<Object> keysInProgress = new HashSet<>();
+  private final Map<TopicPartition, Hold> holds = new HashMap<>();
+  // Held records that are being tried again; more of their partitions would only pile up.
+  private final Set<TopicPartition> onTrial = new HashSet<>();
   private long bytes;
+  private long heldBytes;
 
   /** The records of one write, and the keys that no other batch may have meanwhile. */
   record Batch(List<Entry> entries, Set<Object> keys, long bytes) {}
+
+  /** The records of a partition that are set aside, so that those of others can go first. */
+  private record Hold(List<Entry> entries, long endNanos) {}
 
   Backlog(Writer.Limits limits) {
     this.limits = limits;
@@ -38,37 +50,94 @@ final class Backlog {
   }
 
   synchronized void add(List<Entry> entries) {
-    waiting.addAll(entries);
-    entries.forEach(entry -> bytes += entry.bytes());
+    for (Entry entry : entries) {
+      bytes += entry.bytes();
+      if (!setAside(entry)) {
+        waiting.add(entry);
+      }
+    }
     notifyAll();
   }
 
   /** Waits at most {@code limit} for room, and tells whether there is some. */
   synchronized boolean awaitRoom(Duration limit) throws InterruptedException {
     long deadline = System.nanoTime() + limit.toNanos();
-    while (bytes >= capacity && deadline - System.nanoTime() > 0) {
+    while (isFull() && deadline - System.nanoTime() > 0) {
       TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
     }
-    return bytes < capacity;
+    return !isFull();
+  }
+
+  /** The partitions of which no more should be read, as their records wait for others. */
+  synchronized Set<TopicPartition> held() {
+    Set<TopicPartition> held = new HashSet<>(onTrial);
+    held.addAll(holds.keySet());
+    return held;
   }
 
   synchronized Batch take() throws InterruptedException {
     Batch batch = gather();
     while (batch.entries().isEmpty()) {
-      wait();
+      wait(holds.isEmpty() ? 0 : HOLD.toMillis() / 10);
       batch = gather();
     }
     keysInProgress.addAll(batch.keys());
     return batch;
   }
 
-  synchronized void release(Batch batch) {
+  /** Ends a batch. Its {@code unsettled} records, and the rest of their partitions, are held. */
+  synchronized void release(Batch batch, List<Entry> unsettled) {
     bytes -= batch.bytes();
     keysInProgress.removeAll(batch.keys());
+    if (!onTrial.isEmpty()) {
+      batch.entries().forEach(entry -> onTrial.remove(entry.partition()));
+    }
+    for (Entry entry : unsettled) {
+      holds.computeIfAbsent(
+          entry.partition(),
+          partition -> new Hold(new ArrayList<>(), System.nanoTime() + HOLD.toNanos()));
+      bytes += entry.bytes();
+      setAside(entry);
+    }
+    if (!unsettled.isEmpty()) {
+      waiting.removeIf(this::setAside);
+    }
     notifyAll();
   }
 
+  // Held records get room of their own, or they would keep out those that they wait for.
+  private boolean isFull() {
+    return bytes - Math.min(heldBytes, 2 * capacity) >= capacity;
+  }
+
+  private boolean setAside(Entry entry) {
+    Hold hold = holds.isEmpty() ? null : holds.get(entry.partition());
+    if (hold != null) {
+      hold.entries.add(entry);
+      heldBytes += entry.bytes();
+    }
+    return hold != null;
+  }
+
+  /** Puts records that have waited long enough at the back, behind those that they waited for. */
+  private void endHolds() {
+    for (Iterator<Hold> all = holds.values().iterator(); all.hasNext(); ) {
+      Hold hold = all.next();
+      if (hold.endNanos - System.nanoTime() <= 0) {
+        all.remove();
+        onTrial.add(hold.entries.get(0).partition());
+        hold.entries.sort(Comparator.comparingLong(Entry::offset));
+        for (Entry entry : hold.entries) {
+          heldBytes -= entry.bytes();
+          entry.addWait(HOLD);
+          waiting.add(entry);
+        }
+      }
+    }
+  }
+
   private Batch gather() {
+    endHolds();
     List<Entry> entries = new ArrayList<>();
     Set<Object> keys = new HashSet<>();
     long size = 0;

@@ -3,35 +3,53 @@ package io.millrace.sink.task;
 import io.millrace.common.task.Outage;
 import io.millrace.common.task.TaskServices;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiConsumer;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Sees one batch through: waits out outages, and halves a refused batch to find the bad record. */
 final class Delivery {
+  private static final long LOOK_EVERY_MS = 5;
+
   private final Writer writer;
   private final TaskServices task;
   private final List<Entry> entries;
+  private final BiConsumer<Entry, Outcome> listener;
   // By position in the batch; null until the record has its last outcome.
   private final @Nullable Outcome[] outcomes;
+  private final Set<TopicPartition> held = new HashSet<>();
 
-  Delivery(Writer writer, TaskServices task, List<Entry> entries) {
+  Delivery(
+      Writer writer, TaskServices task, List<Entry> entries, BiConsumer<Entry, Outcome> listener) {
     this.writer = writer;
     this.task = task;
     this.entries = entries;
+    this.listener = listener;
     this.outcomes = new Outcome[entries.size()];
   }
 
-  /** Tells the outcomes only at the end, so that a rejection cannot stop the rest of the batch. */
-  void run(BiConsumer<Entry, Outcome> listener) throws InterruptedException {
+  /**
+   * Tells the outcomes only at the end, so that a rejection cannot stop the rest of the batch.
+   * Returns the records that have none, because they wait for another partition.
+   */
+  List<Entry> run() throws InterruptedException {
     deliver(0, entries.size());
+    List<Entry> waiting = new ArrayList<>();
     for (int i = 0; i < outcomes.length; i++) {
       Outcome outcome = outcomes[i];
-      if (outcome != null) {
+      if (outcome == null) {
+        if (!entries.get(i).isFinished()) {
+          waiting.add(entries.get(i));
+        }
+      } else if (!(outcome instanceof Outcome.Rejected && writer.storesOffsets())) {
         listener.accept(entries.get(i), outcome);
       }
     }
+    return waiting;
   }
 
   private void deliver(int from, int to) throws InterruptedException {
@@ -49,33 +67,52 @@ final class Delivery {
     List<SinkRecord> records = new ArrayList<>(to - from);
     for (int i = from; i < to; i++) {
       SinkRecord record = entries.get(i).record();
-      if (record != null && outcomes[i] == null) {
+      if (record != null && outcomes[i] == null && !held.contains(entries.get(i).partition())) {
         positions[records.size()] = i;
         records.add(record);
       }
     }
+    List<Outcome> given;
     try {
-      note(positions, records.size(), records.isEmpty() ? List.of() : writer.write(records));
+      given = records.isEmpty() ? List.of() : writer.write(records);
     } catch (BatchRefused refusal) {
       if (records.size() > 1) {
         return false;
       }
-      outcomes[positions[0]] = new Outcome.Rejected(task.redactor().describe(refusal));
+      Entry entry = entries.get(positions[0]);
+      if (entry.waited().compareTo(refusal.grace()) < 0) {
+        held.add(entry.partition());
+        return true;
+      }
+      given = List.of(new Outcome.Rejected(task.redactor().describe(refusal)));
     }
-    return true;
+    note(positions, records.size(), given);
+    return !given.contains(Outcome.AGAIN) || attempt(from, to);
   }
 
-  private void note(int[] positions, int count, List<Outcome> given) {
+  private void note(int[] positions, int count, List<Outcome> given) throws InterruptedException {
     if (given.size() != count) {
       throw new IllegalStateException(
           "The writer gave " + given.size() + " outcomes for " + count + " records");
     }
     Outage outage = null;
+    List<Entry> reported = new ArrayList<>();
     for (int i = 0; i < count; i++) {
-      if (given.get(i) instanceof Outcome.Retry retry) {
+      Outcome outcome = given.get(i);
+      if (outcome instanceof Outcome.Retry retry) {
         outage = retry.outage();
-      } else {
-        outcomes[positions[i]] = given.get(i);
+      } else if (!(outcome instanceof Outcome.Again)) {
+        outcomes[positions[i]] = outcome;
+      }
+      if (outcome instanceof Outcome.Rejected && writer.storesOffsets()) {
+        reported.add(entries.get(positions[i]));
+        listener.accept(entries.get(positions[i]), outcome);
+      }
+    }
+    // An offset that the target stored beyond a rejected record would hide it from a restart.
+    for (Entry entry : reported) {
+      while (!entry.isFinished()) {
+        Thread.sleep(LOOK_EVERY_MS);
       }
     }
     if (outage != null) {

@@ -1,6 +1,7 @@
 package io.millrace.sink.task;
 
 import io.millrace.common.value.Footprint;
+import java.time.Duration;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,7 @@ final class Entry {
   private final long offset;
   private final long bytes;
   private volatile @Nullable SinkRecord record;
+  private Duration waited = Duration.ZERO;
 
   Entry(SinkRecord record) {
     this.record = record;
@@ -36,6 +38,15 @@ final class Entry {
   /** The record; null once it is finished, or its partition has gone to another task. */
   @Nullable SinkRecord record() {
     return record;
+  }
+
+  /** How long it has been held for records of other partitions. Outages do not count. */
+  Duration waited() {
+    return waited;
+  }
+
+  void addWait(Duration more) {
+    waited = waited.plus(more);
   }
 
   boolean isFinished() {

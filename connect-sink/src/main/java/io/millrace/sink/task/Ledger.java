@@ -47,7 +47,11 @@ final class Ledger {
   boolean abandon(Collection<TopicPartition> revoked) {
     settle();
     for (TopicPartition partition : revoked) {
-      partitions.getOrDefault(partition, new ArrayDeque<>()).forEach(Entry::finish);
+      // Last first: a writer that waits for one record must not find those behind it still open.
+      partitions
+          .getOrDefault(partition, new ArrayDeque<>())
+          .descendingIterator()
+          .forEachRemaining(Entry::finish);
     }
     return partitions.keySet().removeAll(Set.copyOf(revoked));
   }

@@ -6,6 +6,7 @@ import java.util.concurrent.CompletionStage;
 /** What became of one record. */
 public sealed interface Outcome {
   Outcome WRITTEN = new Written();
+  Outcome AGAIN = new Again();
 
   /** The target has it. */
   record Written() implements Outcome {}
@@ -18,6 +19,9 @@ public sealed interface Outcome {
 
   /** The target refuses it for its content. */
   record Rejected(String reason) implements Outcome {}
+
+  /** It was held back for the sake of a rejected record, and is offered again at once. */
+  record Again() implements Outcome {}
 
   /** It was not written, and may be on a later attempt. */
   record Retry(Outage outage) implements Outcome {}

@@ -7,6 +7,8 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.sink.SinkRecord;
@@ -27,6 +29,7 @@ final class RunningSink {
   private final DeadLetters deadLetters;
   private final WriterThreads threads;
   private boolean paused;
+  private Set<TopicPartition> held = Set.of();
   private boolean uncommitted;
 
   RunningSink(Sink sink, Map<String, String> config, SinkTaskContext context) {
@@ -55,11 +58,14 @@ final class RunningSink {
     backlog.add(entries);
     threads.throwIfFailed();
     deadLetters.advance();
-    if (paused == backlog.awaitRoom(WAIT_FOR_ROOM)) {
-      paused = !paused;
+    boolean full = !backlog.awaitRoom(WAIT_FOR_ROOM);
+    Set<TopicPartition> nowHeld = backlog.held();
+    if (paused != full || !held.equals(nowHeld)) {
+      paused = full;
+      held = nowHeld;
       applyPause(context.assignment());
     }
-    if (ledger.settle() || paused || !records.isEmpty()) {
+    if (ledger.settle() || paused || !held.isEmpty() || !records.isEmpty()) {
       uncommitted = true;
       context.timeout(REVISIT_MS);
     } else if (uncommitted) {
@@ -87,11 +93,8 @@ final class RunningSink {
   }
 
   private void applyPause(Collection<TopicPartition> partitions) {
-    TopicPartition[] all = partitions.toArray(TopicPartition[]::new);
-    if (paused) {
-      context.pause(all);
-    } else {
-      context.resume(all);
-    }
+    Predicate<TopicPartition> rests = partition -> paused || held.contains(partition);
+    context.pause(partitions.stream().filter(rests).toArray(TopicPartition[]::new));
+    context.resume(partitions.stream().filter(rests.negate()).toArray(TopicPartition[]::new));
   }
 }

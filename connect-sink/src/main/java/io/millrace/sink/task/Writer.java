@@ -20,6 +20,15 @@ public interface Writer extends AutoCloseable {
    */
   List<Outcome> write(List<SinkRecord> batch) throws InterruptedException;
 
+  /**
+   * Whether the target remembers how far it has been written, and skips what comes again. Nothing
+   * may then be written beyond a rejected record until the dead-letter queue has that: a call that
+   * rejects one answers {@link Outcome#AGAIN} for those that it would have written.
+   */
+  default boolean storesOffsets() {
+    return false;
+  }
+
   /** For a target that stores offsets itself: the next one that it needs of each partition. */
   default Map<TopicPartition, Long> resumeFrom(Collection<TopicPartition> assigned) {
     return Map.of();

@@ -58,8 +58,7 @@ final class WriterThreads {
     try {
       while (!Thread.currentThread().isInterrupted()) {
         Backlog.Batch batch = backlog.take();
-        new Delivery(writer, task, batch.entries()).run(this::settle);
-        backlog.release(batch);
+        backlog.release(batch, new Delivery(writer, task, batch.entries(), this::settle).run());
       }
     } catch (InterruptedException e) {
       LOG.debug("{}: stopped writing", task.id());

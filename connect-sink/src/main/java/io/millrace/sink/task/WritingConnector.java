@@ -14,6 +14,7 @@ public abstract class WritingConnector extends SinkConnector {
       List.of(
           "topics",
           "topics.regex",
+          ByTopic.PREFIX,
           "errors.deadletterqueue.topic.name",
           "errors.deadletterqueue.topic.replication.factor",
           "errors.deadletterqueue.context.headers.enable");

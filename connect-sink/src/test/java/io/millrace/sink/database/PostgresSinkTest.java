@@ -1,73 +1,27 @@
 package io.millrace.sink.database;
 
+import static io.millrace.sink.task.FakeWorker.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.millrace.testing.Database;
-import io.millrace.testing.Postgres;
+import io.millrace.testing.PgBouncer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import javax.management.JMException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-class PostgresSinkTest extends DatabaseSinkSuite {
-  @Override
-  Database newDatabase() {
-    return Postgres.shared().newDatabase();
-  }
-
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      quoteCharacter = '`',
-      textBlock =
-          """
-      bigint        | '9007199254740993'                    | 9007199254740993
-      bigint        | 1.5                                   | !not a whole number
-      bigint        | ''                                    | NULL
-      smallint      | 32768                                 | !does not fit into 16 bits
-      numeric       | 0.123456789012345678901234567890      | 0.123456789012345678901234567890
-      numeric(5,2)  | 1.5                                   | 1.50
-      numeric(5,2)  | 1.505                                 | !more than 2 decimal places
-      numeric(5,2)  | 1000                                  | !more than 3 digits before the point
-      float8        | 0.1                                   | 0.1
-      float8        | 9007199254740993                      | !more digits than a 64-bit float
-      real          | 0.123456789                           | !more digits than a 32-bit float
-      boolean       | 'TRUE'                                | true
-      text          | 0.00001                               | 0.00001
-      text          | 'a\\u0000b'                           | !U+0000
-      text          | 'a\\ud83db'                           | !surrogate
-      varchar(5)    | 'abcde '                              | !longer than 5 characters
-      code          | 'abcd'                                | !longer than 3 characters
-      date          | '2024-03-01'                          | 2024-03-01
-      date          | '01/02/2024'                          | !not an ISO 8601 date
-      date          | '2024-03-01T10:00:00Z'                | !has a time of day
-      time          | '23:59:00.000001'                     | 23:59:00.000001
-      timestamp     | '2024-03-10 02:30:00'                 | 2024-03-10 02:30:00
-      timestamp     | '2024-03-10T02:30:00.123456+02:00'    | 2024-03-10 00:30:00.123456
-      timestamp(0)  | '2024-03-10T02:30:00.5Z'              | !more than 0 digits
-      timestamptz   | '2024-07-01T12:00:00'                 | 2024-07-01 09:30:00-02:30
-      timestamptz   | '2024-07-01T12:00:00.1234567Z'        | !more than 6 digits
-      uuid          | '0F8FAD5B-D9CB-469F-A165-70867728950E' | 0f8fad5b-d9cb-469f-a165-70867728950e
-      jsonb         | {'n':1.00000000000000000001,'x':null} | {"n": 1.00000000000000000001, "x": null}
-      jsonb         | 'plain'                               | "plain"
-      bytea         | 'AQID'                                | \\x010203
-      text[]        | ['a,b',null,'NULL','\\\\']            | {"a,b",NULL,"NULL","\\\\"}
-      "Billing"."Plan" | 'pro'                              | pro
-      "Billing"."Plan" | 'gold'                             | !invalid input value for enum
-      """)
-  void aValueArrivesExactlyOrNotAtAll(String type, String input, String expected) {
-    database.execute(
-        "CREATE DOMAIN code AS varchar(3)",
-        "CREATE SCHEMA \"Billing\"",
-        "CREATE TYPE \"Billing\".\"Plan\" AS ENUM ('pro')");
-
-    roundTrip(type, input, "v::text", expected);
+class PostgresSinkTest extends SinkCase {
+  PostgresSinkTest() {
+    super(Server.POSTGRES);
   }
 
   @Test
@@ -93,38 +47,6 @@ class PostgresSinkTest extends DatabaseSinkSuite {
   }
 
   @Test
-  void aNameThatPostgresWouldCutIsRejected() {
-    start("auto.create", "true", "auto.evolve", "true");
-
-    deliver("{'a':1}", "{'" + "я".repeat(40) + "':1}");
-
-    assertThat(worker.deadLetters).containsOnlyKeys(1L);
-    assertThat(database.rows("SELECT * FROM people")).containsExactly("1");
-  }
-
-  @Test
-  void aCrashOfTheServerIsWaitedOut() {
-    database.execute(PEOPLE);
-    start();
-    deliver("{'id':1}");
-
-    Postgres.shared().stop();
-    try {
-      worker.put(records("{'id':2}"));
-      await()
-          .pollInSameThread()
-          .during(Duration.ofMillis(500))
-          .until(() -> worker.committable() == 1);
-    } finally {
-      Postgres.shared().start();
-    }
-
-    worker.awaitCommitted(2);
-    assertThat(database.count("people")).isEqualTo(2);
-    assertThat(worker.deadLetters).isEmpty();
-  }
-
-  @Test
   @Timeout(30)
   void aStoppedTasksWriteNeverLands() throws SQLException {
     database.execute(PEOPLE);
@@ -135,7 +57,7 @@ class PostgresSinkTest extends DatabaseSinkSuite {
         Statement statement = blocker.createStatement()) {
       blocker.setAutoCommit(false);
       statement.execute("LOCK people");
-      worker.put(records("{'id':1}"));
+      worker.put(worker.records("{'id':1}"));
       await().until(() -> database.count(sessions + " AND wait_event_type = 'Lock'") == 1);
 
       worker.close();
@@ -145,12 +67,134 @@ class PostgresSinkTest extends DatabaseSinkSuite {
     assertThat(database.count("people")).isZero();
   }
 
-  @Test
-  void aWrongPasswordFailsTheTask() {
-    start("connection.password", "hunter2");
+  @ParameterizedTest
+  @ValueSource(ints = {1, 50, 600})
+  void typedColumnsNeedNoCastInABatchOfAnySize(int size) {
+    database.execute(
+        "CREATE SCHEMA \"Billing\"",
+        "CREATE TYPE \"Billing\".\"Plan\" AS ENUM ('pro')",
+        "CREATE TABLE people (id uuid PRIMARY KEY, doc jsonb, ip inet, tags text[], refs uuid[], photo bytea, plan \"Billing\".\"Plan\")");
+    String value =
+        "{'id':'%s','doc':{'a':{'b':1}},'ip':'10.0.0.1','tags':['a,b','say \\'hi\\'',null,'NULL'],'refs':[],'photo':'AQID','plan':'%s'}";
+    start("delete.enabled", "true");
 
-    assertThatThrownBy(() -> deliver("{'id':1}"))
-        .hasMessageContaining("password authentication failed")
-        .hasMessageNotContaining("hunter2");
+    deliver(size, i -> value.formatted(new UUID(0, i), "pro"));
+    assertThat(
+            rows("SELECT DISTINCT doc, ip, tags, refs, photo, plan, count(*) OVER () FROM people"))
+        .containsExactly(
+            "{\"a\": {\"b\": 1}}|10.0.0.1|{\"a,b\",\"say \\\"hi\\\"\",NULL,\"NULL\"}|{}|\\x010203|pro|"
+                + size);
+
+    worker.deliver(
+        IntStream.range(0, size)
+            .mapToObj(i -> worker.record(new UUID(0, i).toString(), null))
+            .toList());
+    deliver(value.formatted(new UUID(1, 1), "gold"));
+    assertThat(database.count("people")).isZero();
+    assertThat(worker.deadLetters.values())
+        .singleElement()
+        .asString()
+        .contains("column plan", "gold");
+  }
+
+  @Test
+  void aUserWithoutTempPrivilegeBehindAPoolerLoadsInBulk() {
+    String name = rows("SELECT current_database()").get(0);
+    database.execute(
+        PEOPLE,
+        "REVOKE TEMP ON DATABASE " + name + " FROM PUBLIC",
+        "CREATE USER " + name + " PASSWORD 'humble'",
+        "GRANT SELECT, INSERT, UPDATE ON people TO " + name);
+
+    for (Database login : List.of(new Database(database.url(), name, "humble"), database)) {
+      database.execute("TRUNCATE people");
+      try (PgBouncer pooler = new PgBouncer(login)) {
+        worker.start(new DatabaseSinkTask(), pooler.database().settings());
+        for (int round = 0; round < 8; round++) {
+          int first = round < 3 ? round * 600 : 1500;
+          String city = "'c" + round + "'";
+          deliver(600, i -> "{'id':" + (first + i) + ",'city':" + city + "}");
+        }
+        worker.close();
+      }
+
+      assertThat(rows("SELECT city, count(*) FROM people GROUP BY 1 ORDER BY 1"))
+          .containsExactly("c0|600", "c1|600", "c2|300", "c7|600");
+    }
+  }
+
+  @Test
+  void textThatPostgresWouldRefuseOrCutIsRejectedWithoutARetry() throws JMException {
+    database.execute(
+        "CREATE TABLE people (id int PRIMARY KEY, note text, doc jsonb, code varchar(5))");
+    Map<Integer, String> bad =
+        Map.of(40, ",'note':'\\u0000'", 41, ",'doc':['\\u0000']", 42, ",'code':'abcdef'");
+    start();
+
+    deliver(100, i -> "{'id':" + i + bad.getOrDefault(i, "") + "}");
+
+    assertThat(worker.deadLetters).containsOnlyKeys(40L, 41L, 42L);
+    assertThat(database.count("people")).isEqualTo(97);
+    assertThat(worker.retries()).isZero();
+  }
+
+  @Test
+  void aPartitionedTableTakesWhatItHasAPartitionFor() {
+    database.execute(
+        "CREATE TABLE people (id bigint PRIMARY KEY, city text) PARTITION BY RANGE (id)",
+        "CREATE TABLE low PARTITION OF people FOR VALUES FROM (0) TO (300)",
+        "CREATE TABLE high PARTITION OF people FOR VALUES FROM (300) TO (600)");
+    start();
+
+    deliver(600, i -> "{'id':" + i + ",'city':'Bonn'}");
+    deliver(601, i -> "{'id':" + i + ",'city':'Oslo'}");
+
+    assertThat(database.count("people WHERE city = 'Oslo'")).isEqualTo(600);
+    assertThat(worker.deadLetters.values()).singleElement().asString().contains("no partition");
+  }
+
+  @Test
+  void aRowThatATriggerFilesElsewhereIsInsertedOnce() {
+    database.execute(
+        PEOPLE,
+        "CREATE TABLE archive (id bigint)",
+        "CREATE FUNCTION file() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN INSERT INTO archive VALUES (new.id); RETURN NULL; END'",
+        "CREATE TRIGGER file BEFORE INSERT ON people FOR EACH ROW EXECUTE FUNCTION file()");
+    start();
+
+    deliver(20, i -> "{'id':" + i + ",'city':'Oslo'}");
+
+    assertThat(rows("SELECT count(*), count(DISTINCT id) FROM archive")).containsExactly("20|20");
+    assertThat(worker.deadLetters).isEmpty();
+  }
+
+  @Test
+  void aColumnWhoseTypeChangesIsNotWrittenAsTheOldOne() {
+    database.execute("CREATE TABLE people (n bigint, price numeric(6,3))");
+    start();
+    deliver("{'n':1,'price':1}");
+
+    database.execute("ALTER TABLE people ALTER n TYPE float8, ALTER price TYPE numeric(6,2)");
+    deliver("{'n':2,'price':2}", "{'n':3,'price':1.005}");
+
+    assertThat(rows("SELECT n FROM people ORDER BY n")).containsExactly("1", "2");
+    assertThat(worker.deadLetters.get(2L)).contains("more than 2 decimal places");
+  }
+
+  @Test
+  void aFullDiskIsWaitedOut() {
+    database.execute(
+        PEOPLE,
+        "CREATE FUNCTION no_room() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END'",
+        "CREATE TRIGGER no_room BEFORE INSERT ON people EXECUTE FUNCTION no_room()");
+    start();
+
+    worker.put(worker.records("{'id':1}"));
+    eventually().until(() -> worker.retries() > 1);
+    database.execute("DROP TRIGGER no_room ON people");
+    worker.awaitAllCommitted();
+
+    assertThat(database.count("people")).isEqualTo(1);
+    assertThat(worker.deadLetters).isEmpty();
   }
 }

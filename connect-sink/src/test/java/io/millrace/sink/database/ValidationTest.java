@@ -23,6 +23,17 @@ class ValidationTest {
       connection.url    | jdbc:postgresql://ann:hunter2@127.0.0.1/crm       | connection.url: expected jdbc:postgresql
       connection.url    | jdbc:postgresql://127.0.0.1/crm?socketFactory=a.B | socketFactory is refused
       connection.url    | jdbc:postgresql://127.0.0.1/crm?sslkey=/key.pem   | MILLRACE_FILE_ROOTS
+      connection.url    | jdbc:postgresql://127.0.0.1/crm?connectExecutor=a.B | connectExecutor is refused
+      connection.url    | jdbc:mysql://127.0.0.1/crm?allowLocalInfile=true  | allowLocalInfile is refused
+      connection.url    | jdbc:mariadb://127.0.0.1/crm?password=hunter2&socketFactory=a.B | socketFactory is refused
+      connection.url    | jdbc:mariadb://127.0.0.1/crm?password=hunter2&sslMode=odd | is not valid
+      connection.url    | jdbc:mysql://127.0.0.1/crm?keyStore=/key.p12      | MILLRACE_FILE_ROOTS
+      connection.url    | jdbc:mysql://127.0.0.1/crm?serverSslCert=classpath:a | an absolute path
+      connection.url    | jdbc:mysql://address=(localSocket=/a)/crm         | expected jdbc:mysql
+      delete.set        | active                                            | delete.set: expected columns
+      topic.a.b.pk.field | id                                               | topic.a.b.pk.field: expected topic.<name>.<setting>
+      topic.a.b.insert.mode | merge                                         | topic.a.b.insert.mode:
+      topic.a.table.name.format | ${key}                                    | topic.a.table.name.format: ${topic} is the only
       connection.url    | jdbc:sqlite::memory:                              | a plain path
       connection.url    | jdbc:sqlite:/crm.db                               | MILLRACE_FILE_ROOTS
       """)

@@ -1,7 +1,12 @@
 package io.millrace.sink.task;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
+import io.millrace.common.value.JsonReader;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -10,6 +15,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.management.JMException;
+import javax.management.ObjectName;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.data.Schema;
@@ -18,8 +27,9 @@ import org.apache.kafka.connect.sink.ErrantRecordReporter;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.apache.kafka.connect.sink.SinkTask;
 import org.apache.kafka.connect.sink.SinkTaskContext;
+import org.awaitility.core.ConditionFactory;
 
-/** Drives a sink task as a worker does, for one partition. */
+/** Drives a sink task as a worker does, for one partition of each topic. */
 public final class FakeWorker implements SinkTaskContext, AutoCloseable {
   public static final TopicPartition PARTITION = new TopicPartition("people", 0);
 
@@ -34,7 +44,17 @@ public final class FakeWorker implements SinkTaskContext, AutoCloseable {
         return CompletableFuture.completedFuture(null);
       };
   SinkTask task;
-  private long nextOffset;
+  private final Map<TopicPartition, Long> nextOffsets = new HashMap<>(Map.of(PARTITION, 0L));
+
+  /** A connection's settings, short waits, and more settings as names and values in turn. */
+  public static Map<String, String> config(Map<String, String> connection, String... settings) {
+    Map<String, String> config = new HashMap<>(connection);
+    config.put("retry.backoff.ms", "20");
+    for (int i = 0; i < settings.length; i += 2) {
+      config.put(settings[i], settings[i + 1]);
+    }
+    return config;
+  }
 
   public void withoutDeadLetterQueue() {
     reporter = null;
@@ -50,8 +70,36 @@ public final class FakeWorker implements SinkTaskContext, AutoCloseable {
 
   /** The next record of the partition. A struct brings its schema. */
   public SinkRecord record(Object key, Object value) {
-    return new SinkRecord(
-        PARTITION.topic(), 0, schemaOf(key), key, schemaOf(value), value, nextOffset++);
+    return record(PARTITION.topic(), key, value);
+  }
+
+  public SinkRecord record(String topic, Object key, Object value) {
+    long offset = nextOffsets.merge(new TopicPartition(topic, 0), 1L, Long::sum) - 1;
+    return new SinkRecord(topic, 0, schemaOf(key), key, schemaOf(value), value, offset);
+  }
+
+  /** A record for each JSON value, in which single quotes stand for double ones. */
+  public List<SinkRecord> records(String... values) {
+    return Stream.of(values).map(value -> record(null, json(value))).toList();
+  }
+
+  public static Object json(String singleQuoted) {
+    try {
+      return JsonReader.DECIMALS.read(singleQuoted.replace('\'', '"').getBytes(UTF_8));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public boolean isPaused(String topic) {
+    task.put(List.of());
+    return paused.contains(new TopicPartition(topic, 0));
+  }
+
+  /** The running task's count of outages that it has met. */
+  public long retries() throws JMException {
+    ObjectName name = new ObjectName("io.millrace:type=task,connector=\"unnamed\",task=0");
+    return (Long) ManagementFactory.getPlatformMBeanServer().getAttribute(name, "Retries");
   }
 
   public void put(List<SinkRecord> records) {
@@ -61,23 +109,27 @@ public final class FakeWorker implements SinkTaskContext, AutoCloseable {
   /** Puts the records, and polls on until all offsets can be committed. */
   public void deliver(List<SinkRecord> records) {
     put(records);
-    awaitCommitted(nextOffset);
+    awaitAllCommitted();
+  }
+
+  public void awaitAllCommitted() {
+    eventually().until(() -> committed().equals(consumed()));
   }
 
   public void awaitCommitted(long offset) {
-    await()
+    eventually().until(() -> committable() == offset);
+  }
+
+  public static ConditionFactory eventually() {
+    return await()
         .pollInSameThread()
         .pollInterval(Duration.ofMillis(5))
-        .atMost(Duration.ofMinutes(1))
-        .until(() -> committable() == offset);
+        .atMost(Duration.ofSeconds(45));
   }
 
   /** What Connect would commit after a poll that brought nothing. */
   public long committable() {
-    task.put(List.of());
-    return task.preCommit(Map.of(PARTITION, new OffsetAndMetadata(nextOffset)))
-        .get(PARTITION)
-        .offset();
+    return committed().get(PARTITION).offset();
   }
 
   @Override
@@ -100,7 +152,7 @@ public final class FakeWorker implements SinkTaskContext, AutoCloseable {
 
   @Override
   public Set<TopicPartition> assignment() {
-    return Set.of(PARTITION);
+    return Set.copyOf(nextOffsets.keySet());
   }
 
   @Override
@@ -128,6 +180,17 @@ public final class FakeWorker implements SinkTaskContext, AutoCloseable {
       task.stop();
       task = null;
     }
+  }
+
+  private Map<TopicPartition, OffsetAndMetadata> committed() {
+    task.put(List.of());
+    return task.preCommit(consumed());
+  }
+
+  private Map<TopicPartition, OffsetAndMetadata> consumed() {
+    return nextOffsets.entrySet().stream()
+        .collect(
+            Collectors.toMap(Map.Entry::getKey, next -> new OffsetAndMetadata(next.getValue())));
   }
 
   private static Schema schemaOf(Object value) {

@@ -1,18 +1,15 @@
 package io.millrace.sink.database;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static io.millrace.sink.task.FakeWorker.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.millrace.common.value.JsonReader;
+import io.millrace.common.sql.Dialect;
+import io.millrace.common.sql.Names;
 import io.millrace.sink.task.FakeWorker;
-import io.millrace.testing.Database;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Date;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -23,23 +20,16 @@ import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.data.Timestamp;
 import org.apache.kafka.connect.sink.SinkRecord;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
-/** What holds on every database. A subclass supplies a real one, and adds its own types. */
-abstract class DatabaseSinkSuite {
-  static final String PEOPLE =
-      "CREATE TABLE people (id bigint PRIMARY KEY, city text, tier text DEFAULT 'basic')";
-
-  @AutoClose final FakeWorker worker = new FakeWorker();
-  Database database;
-
-  abstract Database newDatabase();
-
-  @BeforeEach
-  void createDatabase() {
-    database = newDatabase();
+/** How tables are found, created and widened. */
+@ParameterizedClass
+@EnumSource(Server.class)
+class TablesTest extends SinkCase {
+  TablesTest(Server server) {
+    super(server);
   }
 
   @Test
@@ -68,7 +58,7 @@ abstract class DatabaseSinkSuite {
         "{'id':2,'amount':12345678901234567890.123456789,'zip':'Zürich 😀','note':5,'tags':[]}",
         "{'id':3,'amount':0.1}");
 
-    assertThat(database.rows("SELECT id, amount, zip, note, tags FROM people ORDER BY id"))
+    assertThat(rows("SELECT id, amount, zip, note, tags FROM people ORDER BY id"))
         .containsExactly(
             "2|12345678901234567890.123456789|Zürich 😀|5|[]",
             "3|0.1|NULL|NULL|NULL",
@@ -104,9 +94,11 @@ abstract class DatabaseSinkSuite {
     worker.deliver(List.of(priced.apply("1.00"), priced.apply("1250.10")));
 
     assertThat(
-            database.rows(
-                "SELECT region, no, price, born, tier, length(photo) FROM people WHERE seen = '2026-03-08T02:30:00.123Z'"))
-        .containsExactly("eu|7|1250.10|2026-02-28|NULL|3");
+            rows(
+                "SELECT region, no, price, born, tier, length(photo) FROM people WHERE seen = '"
+                    + server.moment("2026-03-08T02:30:00.123Z")
+                    + "'"))
+        .containsExactly("eu|7|1250.1|2026-02-28|NULL|3");
   }
 
   @Test
@@ -118,7 +110,7 @@ abstract class DatabaseSinkSuite {
             worker.record("7", json("{'id':7,'n':1}")),
             worker.record("7", json("{'id':7,'n':2}"))));
 
-    assertThat(database.rows("SELECT * FROM people")).containsExactly("7|2");
+    assertThat(rows("SELECT * FROM people")).containsExactly("7|2");
   }
 
   @Test
@@ -142,7 +134,7 @@ abstract class DatabaseSinkSuite {
     worker.deliver(
         List.of(worker.record("k", json("{'n':1}")), worker.record("k", json("{'n':1}"))));
 
-    assertThat(database.rows("SELECT * FROM people")).containsExactly("1", "1");
+    assertThat(rows("SELECT * FROM people")).containsExactly("1", "1");
   }
 
   @Test
@@ -157,14 +149,14 @@ abstract class DatabaseSinkSuite {
     worker.deliver(List.of(renamed.apply(Map.of("order", "x'); --", "paid?", "no"))));
     worker.deliver(List.of(renamed.apply(Map.of("order", "x'); --", "5\" disk", "yes"))));
 
-    assertThat(database.rows("SELECT \"order\", \"paid?\", \"5\"\" disk\" FROM \"shop.eu.orders\""))
+    assertThat(rows("SELECT \"order\", \"paid?\", \"5\"\" disk\" FROM \"shop.eu.orders\""))
         .containsExactly("x'); --|no|yes");
   }
 
   @Test
   void badRowsAreRejectedByNameAndTheRestAreWritten() {
     database.execute(
-        "CREATE TABLE people (id bigint PRIMARY KEY, age integer CONSTRAINT adult CHECK (age >= 18))");
+        "CREATE TABLE people (id bigint PRIMARY KEY, age integer, CONSTRAINT adult CHECK (age >= 18))");
     start();
 
     deliver(
@@ -177,7 +169,7 @@ abstract class DatabaseSinkSuite {
         "{'id':6,'age':30}");
 
     assertThat(database.rows("SELECT id FROM people ORDER BY id")).containsExactly("0", "6");
-    assertThat(worker.deadLetters.get(1L)).contains("adult");
+    assertThat(worker.deadLetters.get(1L)).contains("adult", "people");
     assertThat(worker.deadLetters.get(2L))
         .contains("column age of people: '12abc' is not a number");
     assertThat(worker.deadLetters.get(3L))
@@ -200,51 +192,100 @@ abstract class DatabaseSinkSuite {
   }
 
   @Test
+  void wholeKeysWithoutASchemaBecomeIntegersAndTextKeysStayDistinct() {
+    start("auto.create", "true", "pk.fields", "id,code");
+
+    deliver("{'id':1,'code':'a'}", "{'id':1,'code':'A'}", "{'id':1,'code':'a '}");
+    deliver("{'id':1.5,'code':'a'}");
+
+    assertThat(database.count("people")).isEqualTo(3);
+    assertThat(worker.deadLetters.get(3L)).contains("not a whole number");
+  }
+
+  @Test
+  void aFieldInAnotherCaseGetsNoTwinColumn() {
+    start("auto.create", "true", "auto.evolve", "true", "pk.fields", "ID");
+
+    deliver("{'id':1,'email':'a'}", "{'id':2,'Email':'b'}");
+    deliver("{'id':3,'EMAIL':'c'}");
+
+    assertThat(rows("SELECT * FROM people ORDER BY id")).containsExactly("1|a", "2|b", "3|c");
+  }
+
+  @Test
+  void longNamesStayDistinctAndAreFoundAgain() {
+    String stem = "n".repeat(70);
+    String value =
+        "{'id':1,'%1$sa':'A','%1$sb':'B','%2$s':'C','xmin':'D'}".formatted(stem, "я".repeat(40));
+    for (int run = 0; run < 2; run++) {
+      start("auto.create", "true", "auto.evolve", "true", "pk.fields", "id");
+      worker.deliver(
+          List.of(
+              worker.record(stem + "x", null, json(value)),
+              worker.record(stem + "y", null, json("{'id':2}"))));
+    }
+
+    Names names = Dialect.forUrl(database.url()).names();
+    assertThat(rows("SELECT * FROM " + names.stored(stem + "x"))).containsExactly("1|A|B|C|D");
+    assertThat(rows("SELECT * FROM " + names.stored(stem + "y"))).containsExactly("2");
+  }
+
+  @Test
+  void tasksThatMeetTheSameNewFieldsAddEachOnce() {
+    start("auto.create", "true", "auto.evolve", "true", "pk.fields", "id");
+    try (FakeWorker other = new FakeWorker()) {
+      other.start(
+          new DatabaseSinkTask(),
+          config("name", "other", "auto.create", "true", "auto.evolve", "true", "pk.fields", "id"));
+      for (int i = 0; i < 4; i++) {
+        Schema schema =
+            SchemaBuilder.struct()
+                .field("id", Schema.INT32_SCHEMA)
+                .field("f" + i, Schema.STRING_SCHEMA)
+                .build();
+        worker.put(List.of(worker.record(null, new Struct(schema).put("id", i).put("f" + i, "x"))));
+        other.deliver(
+            List.of(other.record(null, new Struct(schema).put("id", 10 + i).put("f" + i, "y"))));
+        worker.awaitAllCommitted();
+      }
+    }
+
+    assertThat(rows("SELECT * FROM people WHERE id IN (0, 13) ORDER BY id"))
+        .containsExactly("0|x|NULL|NULL|NULL", "13|NULL|NULL|NULL|y");
+    assertThat(database.count("people")).isEqualTo(8);
+  }
+
+  @Test
+  void aTableThatIsDroppedMeanwhileIsCreatedAgain() {
+    start("auto.create", "true");
+    deliver("{'a':'1'}");
+
+    database.execute("DROP TABLE people");
+    deliver("{'a':'2'}");
+
+    assertThat(rows("SELECT * FROM people")).containsExactly("2");
+  }
+
+  @Test
+  void eachTopicHasItsTableAndMayHaveItsOwnSettings() {
+    database.execute(PEOPLE, "CREATE TABLE log (id bigint)");
+    start("topic.shop.events.table.name.format", "log", "topic.shop.events.insert.mode", "insert");
+
+    worker.deliver(
+        Stream.of("people", "shop.events", "people", "shop.events")
+            .map(topic -> worker.record(topic, "1", json("{'id':1}")))
+            .toList());
+
+    assertThat(database.count("people")).isEqualTo(1);
+    assertThat(database.count("log")).isEqualTo(2);
+  }
+
+  @Test
   void aMissingTableFailsTheTaskAndRejectsNothing() {
     start();
 
     assertThatThrownBy(() -> deliver("{'id':1}"))
         .hasMessageContaining("The table people does not exist");
     assertThat(worker.deadLetters).isEmpty();
-  }
-
-  /** An {@code expected} that begins with ! is part of the reason for a rejection. */
-  void roundTrip(String type, String input, String select, String expected) {
-    database.execute("CREATE TABLE people (id bigint PRIMARY KEY, v " + type + ")");
-    start();
-
-    deliver("{'id':1,'v':" + input + "}");
-
-    if (expected.startsWith("!")) {
-      assertThat(worker.deadLetters.get(0L)).contains(expected.substring(1));
-    } else {
-      assertThat(worker.deadLetters).isEmpty();
-      assertThat(database.rows("SELECT " + select + " FROM people")).containsExactly(expected);
-    }
-  }
-
-  void start(String... settings) {
-    Map<String, String> config = new HashMap<>(database.settings());
-    config.put("retry.backoff.ms", "20");
-    for (int i = 0; i < settings.length; i += 2) {
-      config.put(settings[i], settings[i + 1]);
-    }
-    worker.start(new DatabaseSinkTask(), config);
-  }
-
-  void deliver(String... values) {
-    worker.deliver(records(values));
-  }
-
-  List<SinkRecord> records(String... values) {
-    return Stream.of(values).map(value -> worker.record(null, json(value))).toList();
-  }
-
-  static Object json(String singleQuoted) {
-    try {
-      return JsonReader.DECIMALS.read(singleQuoted.replace('\'', '"').getBytes(UTF_8));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

@@ -1,0 +1,224 @@
+package io.millrace.common.sql;
+
+import java.sql.BatchUpdateException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A connection on which nothing takes longer than a time-out. The caller ends its transactions. */
+public final class Session implements AutoCloseable {
+  /** The SQLSTATE of a session that was broken off; every dialect takes it for an outage. */
+  static final String BROKEN = "08006";
+
+  private static final Logger LOG = LoggerFactory.getLogger(Session.class);
+  private static final int KEPT_STATEMENTS = 64;
+  // The database's own time-out says more, so it gets the first word.
+  private static final Duration GRACE = Duration.ofSeconds(1);
+
+  private final Dialect dialect;
+  private final Connection connection;
+  private final Duration timeout;
+  private final Watchdog watchdog;
+  private final Map<String, PreparedStatement> statements = new HashMap<>();
+
+  /** Reads the current row of a result. */
+  public interface RowReader<T> {
+    T read(ResultSet row) throws SQLException;
+  }
+
+  interface Call<T> {
+    T on(Connection connection) throws SQLException;
+  }
+
+  interface Step {
+    void on(Connection connection) throws SQLException;
+  }
+
+  Session(Dialect dialect, Connection connection, Duration timeout) {
+    this.dialect = dialect;
+    this.connection = connection;
+    this.timeout = timeout;
+    this.watchdog = new Watchdog(connection, timeout.plus(GRACE));
+    watchdog.start();
+  }
+
+  public Dialect dialect() {
+    return dialect;
+  }
+
+  public void begin() throws SQLException {
+    dialect.begin(this, timeout);
+  }
+
+  public void commit() throws SQLException {
+    run(Connection::commit);
+    // They hold on to their last values.
+    closeStatements();
+  }
+
+  public void rollback() throws SQLException {
+    run(Connection::rollback);
+  }
+
+  /** Runs SQL that has no parameters. */
+  public void execute(String sql) throws SQLException {
+    run(
+        open -> {
+          try (Statement statement = open.createStatement()) {
+            statement.execute(sql);
+          }
+        });
+  }
+
+  /** Returns how many rows the statement affected. */
+  public int update(String sql, Object... parameters) throws SQLException {
+    return call(open -> prepare(sql, parameters).executeUpdate());
+  }
+
+  public <T> List<T> query(String sql, RowReader<T> reader, Object... parameters)
+      throws SQLException {
+    return call(
+        open -> {
+          List<T> rows = new ArrayList<>();
+          try (ResultSet results = prepare(sql, parameters).executeQuery()) {
+            while (results.next()) {
+              rows.add(reader.read(results));
+            }
+          }
+          return rows;
+        });
+  }
+
+  /** Whether the database still answers. */
+  public boolean isAlive() {
+    try {
+      return call(open -> open.isValid(0));
+    } catch (SQLException e) {
+      return false;
+    }
+  }
+
+  /** Breaks off the work in progress, so that it is not committed. Any thread may call it. */
+  public void abort() {
+    watchdog.breakNow();
+  }
+
+  @Override
+  public void close() {
+    try (watchdog) {
+      watchdog.busy();
+      connection.close();
+    } catch (SQLException e) {
+      LOG.debug("Cannot close the connection: SQLSTATE {}", e.getSQLState());
+    }
+  }
+
+  public boolean isClosed() throws SQLException {
+    return connection.isClosed();
+  }
+
+  /** One statement, whose parameters are these columns of each row in turn. */
+  int update(String sql, List<Row> rows, List<Integer> columns) throws SQLException {
+    return call(open -> bind(prepare(sql), rows, columns).executeUpdate());
+  }
+
+  /** The statement once for each row, without waiting for each reply. */
+  int[] batch(String sql, List<Row> rows, List<Integer> columns) throws SQLException {
+    return call(
+        open -> {
+          PreparedStatement statement = prepare(sql);
+          for (Row row : rows) {
+            bind(statement, List.of(row), columns).addBatch();
+          }
+          return statement.executeBatch();
+        });
+  }
+
+  boolean finds(String sql, Row row, List<Integer> columns) throws SQLException {
+    return call(
+        open -> {
+          try (ResultSet results = bind(prepare(sql), List.of(row), columns).executeQuery()) {
+            return results.next();
+          }
+        });
+  }
+
+  void run(Step step) throws SQLException {
+    call(
+        open -> {
+          step.on(open);
+          return true;
+        });
+  }
+
+  <T> T call(Call<T> work) throws SQLException {
+    if (watchdog.hasBroken()) {
+      throw new SQLException("The connection was broken off", BROKEN);
+    }
+    watchdog.busy();
+    try {
+      return work.on(connection);
+    } catch (SQLException e) {
+      // SQLite's driver has closed the one that failed.
+      closeStatements();
+      if (watchdog.hasBroken()) {
+        throw new SQLException(
+            "The statement was cancelled, or took more than timeout.ms", BROKEN, e);
+      }
+      // The wrapper's message quotes the whole statement.
+      throw e instanceof BatchUpdateException && e.getCause() instanceof SQLException cause
+          ? cause
+          : e;
+    } finally {
+      watchdog.idle();
+    }
+  }
+
+  private PreparedStatement prepare(String sql, Object... parameters) throws SQLException {
+    PreparedStatement statement = statements.get(sql);
+    if (statement == null) {
+      if (statements.size() == KEPT_STATEMENTS) {
+        closeStatements();
+      }
+      statement = connection.prepareStatement(sql);
+      statements.put(sql, statement);
+    }
+    for (int i = 0; i < parameters.length; i++) {
+      dialect.bind(statement, i + 1, parameters[i]);
+    }
+    return statement;
+  }
+
+  private PreparedStatement bind(PreparedStatement statement, List<Row> rows, List<Integer> columns)
+      throws SQLException {
+    int parameter = 1;
+    for (Row row : rows) {
+      for (int i = 0; i < columns.size(); i++) {
+        dialect.bind(statement, parameter++, row.get(columns.get(i)));
+      }
+    }
+    return statement;
+  }
+
+  private void closeStatements() {
+    statements.values().forEach(Session::closeQuietly);
+    statements.clear();
+  }
+
+  private static void closeQuietly(Statement statement) {
+    try {
+      statement.close();
+    } catch (SQLException e) {
+      LOG.debug("Cannot close a statement: SQLSTATE {}", e.getSQLState());
+    }
+  }
+}

@@ -1,0 +1,111 @@
+package io.millrace.sink.database;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.millrace.sink.task.FakeWorker;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.kafka.common.record.TimestampType;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@ParameterizedClass
+@EnumSource(Server.class)
+class ExactlyOnceTest extends SinkCase {
+  ExactlyOnceTest(Server server) {
+    super(server);
+  }
+
+  @BeforeEach
+  void startAppending() {
+    database.execute("CREATE TABLE people (n int CHECK (n >= 0))");
+    start("exactly.once", "true");
+  }
+
+  @Test
+  void aStaleTaskRepeatsNothingThatItsSuccessorWrote() {
+    String[] values =
+        IntStream.range(0, 300).mapToObj(n -> "{'n':" + n + "}").toArray(String[]::new);
+    try (FakeWorker stale = new FakeWorker()) {
+      stale.start(new DatabaseSinkTask(), config("exactly.once", "true", "millrace.task", "1"));
+      List<SinkRecord> mine = worker.records(values);
+      List<SinkRecord> its = stale.records(values);
+      for (int from = 0; from < 300; from += 30) {
+        worker.put(mine.subList(from, from + 30));
+        stale.put(its.subList(from, from + 30));
+      }
+      worker.awaitAllCommitted();
+      stale.awaitAllCommitted();
+    }
+
+    assertThat(rows("SELECT count(*), count(DISTINCT n) FROM people")).containsExactly("300|300");
+    assertThat(
+            rows(
+                "SELECT connector, topic, kafka_partition, next_offset, version FROM millrace_offsets"))
+        .containsExactly("unnamed|people|0|300|1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"-1", "'many'"})
+  void aRecordThatFailedTheTaskIsNotSkippedByTheRestart(String bad) {
+    String[] values = {"{'n':1}", "{'n':" + bad + "}", "{'n':3}"};
+    try (FakeWorker strict = new FakeWorker()) {
+      strict.withoutDeadLetterQueue();
+      strict.start(new DatabaseSinkTask(), config("exactly.once", "true"));
+      assertThatThrownBy(() -> strict.deliver(strict.records(values)))
+          .hasMessageContaining("offset 1");
+    }
+
+    deliver(values);
+
+    assertThat(rows("SELECT n FROM people ORDER BY n")).containsExactly("1", "3");
+    assertThat(worker.deadLetters).containsOnlyKeys(1L);
+  }
+
+  @Test
+  void aRecreatedTopicFailsTheTaskUntilItsOffsetsAreReset() {
+    deliver("{'n':1}");
+    List<SinkRecord> anew =
+        List.of(
+            new SinkRecord(
+                "people",
+                0,
+                null,
+                null,
+                null,
+                Map.of("n", 2),
+                0,
+                System.currentTimeMillis() + 1000,
+                TimestampType.CREATE_TIME));
+    assertThatThrownBy(() -> worker.deliver(anew))
+        .hasMessageContaining("reset the connector's offsets");
+
+    assertThat(
+            new DatabaseSinkConnector()
+                .alterOffsets(
+                    config("exactly.once", "true"),
+                    Collections.singletonMap(FakeWorker.PARTITION, null)))
+        .isTrue();
+    start("exactly.once", "true");
+    worker.deliver(anew);
+
+    assertThat(rows("SELECT n FROM people ORDER BY n")).containsExactly("1", "2");
+  }
+
+  @Test
+  void offsetsOfALaterReleaseAreRefused() {
+    deliver("{'n':1}");
+    database.execute("UPDATE millrace_offsets SET version = 2");
+
+    assertThatThrownBy(() -> deliver("{'n':2}")).hasMessageContaining("have version 2");
+    assertThat(database.count("people")).isEqualTo(1);
+  }
+}
