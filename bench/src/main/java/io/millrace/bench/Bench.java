@@ -2,6 +2,7 @@ package io.millrace.bench;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.common.storage.FileRoots;
 import io.millrace.testing.Broker;
 import io.millrace.testing.Release;
 import io.millrace.testing.Servers;
@@ -20,6 +21,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.function.BiFunction;
+import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -30,6 +32,9 @@ import picocli.CommandLine.Parameters;
 /** Runs workloads, and prints a Markdown table. */
 @Command(name = "bench/run", mixinStandardHelpOptions = true)
 public final class Bench implements Callable<Integer> {
+  static final Path FOLDER = Shared.checkout().resolve("bench/target/run");
+
+  private static final String LOOP = "Plain driver loop";
   private static final int TIMED_RUNS = 3;
   private static final Duration WARM_UP = Duration.ofSeconds(20);
   private static final long LOOK_EVERY_MS = 100;
@@ -37,11 +42,19 @@ public final class Bench implements Callable<Integer> {
       new TreeMap<>(
           Map.of(
               "api-large-pages",
-                  (name, broker) -> new ApiRead(broker, 1000, Duration.ZERO, 1_000_000, 200_000),
+              (name, broker) -> new ApiRead(broker, 1000, Duration.ZERO, 1_000_000, 200_000),
               "api-slow-pages",
-                  (name, broker) -> new ApiRead(broker, 100, Duration.ofMillis(50), 200_000, 6_000),
-              "upsert-new-keys", (name, broker) -> new Upsert(name, broker, false),
-              "upsert-existing-keys", (name, broker) -> new Upsert(name, broker, true)));
+              (name, broker) -> new ApiRead(broker, 100, Duration.ofMillis(50), 200_000, 6_000),
+              "upsert-mysql",
+              SqlUpsert::mySql,
+              "upsert-sqlite",
+              SqlUpsert::sqlite,
+              "upsert-mongodb",
+              MongoUpsert::new,
+              "upsert-new-keys",
+              (name, broker) -> new Upsert(name, broker, false),
+              "upsert-existing-keys",
+              (name, broker) -> new Upsert(name, broker, true)));
 
   @Parameters(paramLabel = "WORKLOAD", description = "By default all.")
   private List<String> chosen = new ArrayList<>();
@@ -63,7 +76,6 @@ public final class Bench implements Callable<Integer> {
       description = "An option for the workers' JVM, such as a profiler.")
   private List<String> workerOptions = new ArrayList<>();
 
-  private final Path folder = Shared.checkout().resolve("bench/target/run");
   private int names;
 
   private record Timing(double perSecond, double cpuSecondsPerMillion) {}
@@ -79,16 +91,20 @@ public final class Bench implements Callable<Integer> {
       System.err.println("The workloads are " + WORKLOADS.keySet());
       return 2;
     }
-    if (Files.exists(folder)) {
-      Servers.deleteTree(folder);
+    if (Files.exists(FOLDER)) {
+      Servers.deleteTree(FOLDER);
     }
-    Path plugins = Release.unpack("plugins", folder.resolve("plugins"));
-    Broker broker = Servers.untilExit(new Broker(folder.resolve("broker"), List.of("-Xmx1g")));
+    Path plugins = Release.unpack("plugins", FOLDER.resolve("plugins"));
+    Broker broker = Servers.untilExit(new Broker(FOLDER.resolve("broker"), List.of("-Xmx1g")));
     broker.createTopic("millrace.heartbeats");
     System.out.println(
         "| Workload | Connector | Records/s | Range | Worker CPU, s per million |\n|---|---|--:|--:|--:|");
     for (String name : chosen.isEmpty() ? WORKLOADS.keySet() : chosen) {
-      try (Workload workload = requireNonNull(WORKLOADS.get(name)).apply(name, broker)) {
+      Workload workload = requireNonNull(WORKLOADS.get(name)).apply(name, broker);
+      // A run that is interrupted must not leave the workload's server behind.
+      Thread closer = new Thread(workload::close);
+      Runtime.getRuntime().addShutdownHook(closer);
+      try (workload) {
         for (Workload.Contender contender : workload.contenders()) {
           if (contender.label().matches(only)) {
             System.out.printf(
@@ -96,6 +112,25 @@ public final class Bench implements Callable<Integer> {
                 name, contender.label(), compete(workload, contender, broker, plugins));
           }
         }
+        if (workload instanceof LoopWorkload yardstick && LOOP.matches(only)) {
+          // The first run warms up.
+          double[] rates =
+              DoubleStream.generate(yardstick::loop)
+                  .limit(1 + TIMED_RUNS)
+                  .skip(1)
+                  .sorted()
+                  .toArray();
+          System.out.printf(
+              Locale.ROOT,
+              "| %s | %s | %,.0f | %,.0f to %,.0f | |%n",
+              name,
+              LOOP,
+              rates[TIMED_RUNS / 2],
+              rates[0],
+              rates[TIMED_RUNS - 1]);
+        }
+      } finally {
+        Runtime.getRuntime().removeShutdownHook(closer);
       }
     }
     return 0;
@@ -117,11 +152,11 @@ public final class Bench implements Callable<Integer> {
         Servers.untilExit(
             new Worker(
                 broker,
-                folder.resolve("worker-" + names++),
+                FOLDER.resolve("worker-" + names++),
                 pluginPath.toAbsolutePath().toString(),
                 properties,
                 options,
-                Map.of()))) {
+                Map.of(FileRoots.VARIABLE, FOLDER.toString())))) {
       Instant warm = Instant.now().plus(WARM_UP);
       while (Instant.now().isBefore(warm)) {
         time(workload, contender, worker, false);

@@ -21,7 +21,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 final class Upsert implements Workload {
   private static final int RECORDS = 600_000;
   private static final int PROBE_EVERY = 2000;
-  private static final int REVISION = 2;
+  static final int REVISION = 2;
 
   private final String name;
 
@@ -33,9 +33,31 @@ final class Upsert implements Workload {
     this.name = name;
 
     this.existingKeys = existingKeys;
+    fill(broker, name, RECORDS);
+  }
+
+  static Stream<Contender> millrace(String lines, int records) {
+    String consumer =
+        """
+        consumer.override.max.poll.records=2000
+        consumer.override.isolation.level=read_committed
+        """;
+    return Configs.millrace(lines + consumer, records);
+  }
+
+  static void createTable(Database database) {
+    String columns =
+        Samples.FIELDS.stream()
+            .map(field -> field.get(0) + " " + field.get(2))
+            .collect(joining(", "));
+    database.execute(
+        "DROP TABLE IF EXISTS people", "CREATE TABLE people (" + columns + ", PRIMARY KEY (id))");
+  }
+
+  static void fill(Broker broker, String name, int records) {
     broker.createTopic(name);
     try (KafkaProducer<String, String> producer = broker.producer()) {
-      for (int id = 1; id <= RECORDS; id++) {
+      for (int id = 1; id <= records; id++) {
         Future<?> unused =
             producer.send(
                 new ProducerRecord<>(name, Integer.toString(id), Samples.json(id, REVISION)));
@@ -78,12 +100,10 @@ final class Upsert implements Workload {
         connector.class=io.millrace.sink.database.DatabaseSinkConnector
         connection.url=%s
         table.name.format=people
-        consumer.override.max.poll.records=2000
-        consumer.override.isolation.level=read_committed
         """
                 .formatted(database.url());
     return Stream.concat(
-            Configs.millrace(millrace, RECORDS),
+            millrace(millrace, RECORDS),
             Stream.of(
                 new Contender(
                     "Confluent JDBC sink", "confluent", Configs.parse(confluent), "", RECORDS),
@@ -94,12 +114,7 @@ final class Upsert implements Workload {
 
   @Override
   public Run prepare(Contender contender, String runName) {
-    String columns =
-        Samples.FIELDS.stream()
-            .map(field -> field.get(0) + " " + field.get(2))
-            .collect(joining(", "));
-    database.execute(
-        "DROP TABLE IF EXISTS people", "CREATE TABLE people (" + columns + ", PRIMARY KEY (id))");
+    createTable(database);
     if (existingKeys) {
       database.execute(
           "INSERT INTO people (id, note, revision) SELECT i, repeat('x', 200), 1 FROM generate_series(1, "

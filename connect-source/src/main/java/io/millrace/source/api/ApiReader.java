@@ -2,6 +2,7 @@ package io.millrace.source.api;
 
 import io.millrace.common.http.ApiRefusal;
 import io.millrace.common.http.Verdict;
+import io.millrace.common.sql.Destination;
 import io.millrace.source.api.sweep.Strategy;
 import io.millrace.source.task.Item;
 import io.millrace.source.task.Page;

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.millrace.common.config.Settings;
 import io.millrace.common.secret.Redactor;
+import io.millrace.common.sql.Destination;
 import io.millrace.common.task.TaskServices;
 import java.time.Duration;
 import java.util.List;
