@@ -60,8 +60,9 @@ final class MySqlDialect implements Dialect {
       Stream.of(
               // The disk or the memory is full.
               List.of(3, 1021, 1026, 1030, 1037, 1038, 1041, 1114, 1135, 1197, 1206),
-              // Locks, time-outs, and a table or commit that met another.
-              List.of(1180, 1205, 1213, 1412, 1615, 1637, 1969, 3024, 3100, 3101),
+              // Locks, a savepoint lost to a deadlock, time-outs, and a table or commit that met
+              // another.
+              List.of(1180, 1205, 1213, 1305, 1412, 1615, 1637, 1969, 3024, 3100, 3101),
               // The server is read-only, busy or ending the session.
               List.of(1040, 1053, 1203, 1226, 1290, 1317, 1792, 1836, 1927, 3032, 4031))
           .flatMap(List::stream)

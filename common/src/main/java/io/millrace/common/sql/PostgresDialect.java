@@ -16,6 +16,8 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
 
 /** PostgreSQL 12 and later. Nothing outlives a transaction, so a pooler may stand in between. */
 final class PostgresDialect implements Dialect {
@@ -115,10 +117,15 @@ final class PostgresDialect implements Dialect {
   @Override
   public Fault fault(SQLException failure) {
     String state = requireNonNullElse(failure.getSQLState(), "");
+    if (state.equals("54000") && isOutOfTransactionIds(failure)) {
+      return Fault.OUTAGE;
+    }
     if (ROW_STATES.stream().anyMatch(state::startsWith)) {
       return switch (state) {
         case "23505" -> Fault.DUPLICATE;
         case "23503", "23001" -> Fault.REFERENCE;
+        // A sequence has run out, which is no row's fault.
+        case "2200H" -> Fault.SETUP;
         default -> Fault.ROW;
       };
     }
@@ -126,5 +133,12 @@ final class PostgresDialect implements Dialect {
     return OUTAGE_STATES.stream().anyMatch(state::startsWith) && !state.equals("08004")
         ? Fault.OUTAGE
         : Fault.SETUP;
+  }
+
+  // A server that needs a vacuum refuses all writes, with the code of a row that is too large.
+  private static boolean isOutOfTransactionIds(SQLException failure) {
+    ServerErrorMessage error =
+        failure instanceof PSQLException refusal ? refusal.getServerErrorMessage() : null;
+    return error != null && String.valueOf(error.getRoutine()).startsWith("GetNew");
   }
 }

@@ -2,6 +2,7 @@ package io.millrace.sink.database;
 
 import static io.millrace.sink.task.FakeWorker.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.millrace.testing.Database;
@@ -179,6 +180,17 @@ class PostgresSinkTest extends SinkCase {
 
     assertThat(rows("SELECT n FROM people ORDER BY n")).containsExactly("1", "2");
     assertThat(worker.deadLetters.get(2L)).contains("more than 2 decimal places");
+  }
+
+  @Test
+  void aSequenceThatHasRunOutFailsTheTaskAndRejectsNothing() {
+    database.execute(
+        "CREATE TABLE people (id int GENERATED ALWAYS AS IDENTITY (MAXVALUE 2), n int)");
+    start();
+
+    assertThatThrownBy(() -> deliver(3, i -> "{'n':1}"))
+        .hasMessageContaining("maximum value of sequence");
+    assertThat(worker.deadLetters).isEmpty();
   }
 
   @Test
