@@ -1,5 +1,6 @@
 package io.millrace.bench;
 
+import java.time.Duration;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,7 +17,9 @@ import java.util.Map;
 
 /** Upserts a topic of new keys into MySQL or SQLite. */
 final class SqlUpsert implements LoopWorkload {
-  private final String name;
+  private static final Duration LONGEST_LOOP = Duration.ofSeconds(5);
+
+private final String name;
   private final int records;
   private final Database database;
   private final Servers.Server server;
@@ -110,7 +113,9 @@ final class SqlUpsert implements LoopWorkload {
         PreparedStatement statement = connection.prepareStatement(upsert)) {
       connection.setAutoCommit(false);
       long started = System.nanoTime();
-      for (int from = 0; from < records; from += BATCH) {
+      int from = 0;
+// MySQL's driver sends a batch row by row, which would take minutes for all of them.
+for (; from < records && System.nanoTime() - started < LONGEST_LOOP.toNanos(); from += BATCH) {
         for (Map<?, ?> row : rows.subList(from, Math.min(records, from + BATCH))) {
           int parameter = 1;
           for (Object value : row.values()) {
@@ -121,7 +126,7 @@ final class SqlUpsert implements LoopWorkload {
         statement.executeBatch();
         connection.commit();
       }
-      return records * 1e9 / (System.nanoTime() - started);
+      return Math.min(from, records) * 1e9 / (System.nanoTime() - started);
     } catch (SQLException e) {
       throw new IllegalStateException(e);
     }

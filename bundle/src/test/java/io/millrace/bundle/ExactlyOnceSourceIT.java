@@ -36,7 +36,8 @@ class ExactlyOnceSourceIT {
           BROKER,
           Stack.FOLDER.resolve("transactional"),
           Stack.PLUGINS.toString(),
-          "exactly.once.source.support=enabled\n",
+          // A restarted worker waits for the transaction that the killed one left open.
+          "exactly.once.source.support=enabled\nproducer.transaction.timeout.ms=8000\n",
           Stack.QUICK_JVM,
           Stack.SECRETS);
 

@@ -5,7 +5,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.TreeSet;
-import org.apache.commons.text.similarity.LevenshteinDistance;
+import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 
 /** Words the hint that follows "unknown ...". */
 public final class Suggestions {
@@ -31,7 +31,7 @@ public final class Suggestions {
   }
 
   private static int distance(String left, String right) {
-    return LevenshteinDistance.getDefaultInstance()
+    return new DamerauLevenshteinDistance()
         .apply(left.toLowerCase(Locale.ROOT), right.toLowerCase(Locale.ROOT));
   }
 }

@@ -3,6 +3,7 @@ package io.millrace.common.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,6 +46,12 @@ class NodeTest {
 
     assertThatThrownBy(() -> node.get("a").allow("path", "paging"))
         .hasMessage("a.pagng (line 3): unknown key; did you mean 'paging'?");
+  }
+
+  @Test
+  void twoSwappedLettersAreOneMistake() {
+    assertThat(Suggestions.hint("form", List.of("format", "from")))
+        .isEqualTo("did you mean 'from'?");
   }
 
   @Test

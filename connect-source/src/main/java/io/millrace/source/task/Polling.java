@@ -22,6 +22,7 @@ public record Polling(
     long limit,
     boolean reportsGaps,
     RecordFormat format,
+    RecordFormat noticeFormat,
     String heartbeatTopic,
     Optional<String> errorsTopic,
     String runId,
@@ -37,6 +38,8 @@ public record Polling(
   private static final String LIMIT = "limit";
   private static final String FORMAT = "record.format";
   private static final String HEARTBEAT_TOPIC = "heartbeat.topic";
+  private static final Pattern NEEDS_SCHEMAS =
+      Pattern.compile("transforms\\..+\\.type=.*InferSchema|value\\.converter=.*Avro.*");
   private static final Pattern TOPIC_NAME = Pattern.compile("(?!\\.\\.?$)[\\w.-]{1,249}");
 
   public static ConfigDef define(ConfigDef definition) {
@@ -108,12 +111,20 @@ public record Polling(
     if (zone.isPresent() && schedule.isEmpty()) {
       throw new SettingException(TIMEZONE, "needs a schedule");
     }
+    RecordFormat format = RecordFormat.valueOf(settings.getString(FORMAT).toUpperCase(Locale.ROOT));
+    // InferSchema leaves notices alone, and an Avro converter takes nothing without a schema.
+    boolean needsSchemas =
+        settings.originals().entrySet().stream()
+            .anyMatch(
+                setting ->
+                    NEEDS_SCHEMAS.matcher(setting.getKey() + "=" + setting.getValue()).matches());
     return new Polling(
         settings.millis(INTERVAL),
         schedule,
         settings.getLong(LIMIT),
         "report".equalsIgnoreCase(settings.getString(ON_GAP)),
-        RecordFormat.valueOf(settings.getString(FORMAT).toUpperCase(Locale.ROOT)),
+        format,
+        format == RecordFormat.JSON && needsSchemas ? RecordFormat.STRUCT : format,
         SettingException.blame(
             HEARTBEAT_TOPIC, () -> topicName(settings.text(HEARTBEAT_TOPIC).orElse(""))),
         settings.parsed(ERRORS_TOPIC, Polling::topicName),

@@ -86,13 +86,18 @@ final class RecordMaker {
   }
 
   TrackedRecord heartbeat(RunEnd end, Map<String, Object> offset, Receipt receipt) {
-    return notice(
-        polling.heartbeatTopic(),
-        Item.of(task.id().connector(), null),
-        end.fields(),
-        Notices.heartbeat(),
-        offset,
-        receipt);
+    Item empty = Item.of(task.id().connector(), null);
+    // The offset says it all. No value is the one form that every converter takes.
+    return polling.noticeFormat() == RecordFormat.JSON
+        ? notice(
+            polling.heartbeatTopic(), empty, end.fields(), Notices.heartbeat(), offset, receipt)
+        : new TrackedRecord(
+            partition,
+            offset,
+            polling.heartbeatTopic(),
+            empty,
+            headers(Notices.heartbeat()),
+            receipt);
   }
 
   private TrackedRecord notice(
@@ -108,7 +113,7 @@ final class RecordMaker {
         partition,
         offset,
         topic,
-        keyed.withValue(polling.format().untyped(value)),
+        keyed.withValue(polling.noticeFormat().untyped(value)),
         headers(mark),
         receipt);
   }

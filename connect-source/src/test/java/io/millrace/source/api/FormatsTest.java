@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
-import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.junit.jupiter.api.Test;
@@ -194,13 +193,13 @@ class FormatsTest extends ApiFixture {
   }
 
   @Test
-  void rawRecordsKeepEveryDigitAndTheirHeartbeatIsBytesToo() throws InterruptedException {
+  void rawRecordsKeepEveryDigitAndTheirHeartbeatHasNoValue() throws InterruptedException {
     api.answerInTurn(Response.json("{\"items\":[{\"id\":1, \"price\":1.50}]}"));
     startOnce(LIST, "record.format", "raw");
 
     assertThat(new String((byte[]) worker.next().value(), UTF_8))
         .isEqualTo("{\"id\":1,\"price\":1.50}");
-    assertThat(worker.next().valueSchema()).isEqualTo(Schema.OPTIONAL_BYTES_SCHEMA);
+    assertThat(worker.next().value()).isNull();
   }
 
   @Test

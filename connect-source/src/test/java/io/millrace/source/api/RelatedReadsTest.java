@@ -10,6 +10,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.LongStream;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -35,6 +36,40 @@ class RelatedReadsTest extends ApiFixture {
                     .substring("/api/v2".length())
                     .replaceAll("[?&]since=[^&]*", ""),
                 Response.status(404, "")));
+  }
+
+  @Test
+  void aNestedListThatIsCutShortCanBeHadInFullAfterTheLoadAndAfterAChange()
+      throws InterruptedException {
+    replies.putAll(
+        Map.of(
+            "/boxes",
+            items("", 1),
+            "/events",
+            json("[]"),
+            "/boxes/1/items",
+            items("'next':'A'", LongStream.rangeClosed(1, 10).toArray()),
+            "/boxes/1/items?at=A",
+            items("", 11, 12, 13, 14)));
+    String[] settings = {
+      "endpoints",
+      "items",
+      BOXES,
+      """
+    {path: /boxes, records: '.items[]', id: .id, changes: {path: /events, query: {since: '{{ $from }}'},
+     records: '.[]', id: .box.id, normalize: .box, cursor: {field: .at, format: epoch_seconds, order: descending}}}"""
+    };
+    String read =
+        CHILDREN.replace("parent: boxes", "parent: {endpoint: boxes, changed_only: true}");
+    startOnce(read, settings);
+    assertThat(worker.run()).hasSize(14);
+    startOnce(read, settings);
+    assertThat(worker.run()).isEmpty();
+
+    replies.put("/events", json("[{'at':" + Instant.now().getEpochSecond() + ",'box':{'id':1}}]"));
+    startOnce(read, settings);
+
+    assertThat(worker.run()).hasSize(14);
   }
 
   @Test
