@@ -1,6 +1,5 @@
 package io.millrace.bench;
 
-import java.time.Duration;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,6 +10,7 @@ import io.millrace.testing.Servers;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +19,7 @@ import java.util.Map;
 final class SqlUpsert implements LoopWorkload {
   private static final Duration LONGEST_LOOP = Duration.ofSeconds(5);
 
-private final String name;
+  private final String name;
   private final int records;
   private final Database database;
   private final Servers.Server server;
@@ -114,8 +114,10 @@ private final String name;
       connection.setAutoCommit(false);
       long started = System.nanoTime();
       int from = 0;
-// MySQL's driver sends a batch row by row, which would take minutes for all of them.
-for (; from < records && System.nanoTime() - started < LONGEST_LOOP.toNanos(); from += BATCH) {
+      // MySQL's driver sends a batch row by row, which would take minutes for all of them.
+      for (;
+          from < records && System.nanoTime() - started < LONGEST_LOOP.toNanos();
+          from += BATCH) {
         for (Map<?, ?> row : rows.subList(from, Math.min(records, from + BATCH))) {
           int parameter = 1;
           for (Object value : row.values()) {
