@@ -115,6 +115,10 @@ public final class Api {
     return definition;
   }
 
+  public Map<String, String> params() {
+    return Collections.unmodifiableMap(params);
+  }
+
   public Variables variables() {
     return Variables.NONE.with("params", params);
   }

@@ -20,6 +20,7 @@ import okhttp3.MediaType;
 import okhttp3.Request;
 import okhttp3.RequestBody;
 import org.apache.kafka.connect.errors.ConnectException;
+import org.jspecify.annotations.Nullable;
 
 /** Builds and sends the requests of one feed. */
 record Requests(Api api, Sender sender) {
@@ -36,9 +37,7 @@ record Requests(Api api, Sender sender) {
     Reply reply = send(lookup.exchange(), variables);
     List<Object> values = new ArrayList<>();
     for (Object value : lookup.select().all(reply.json(), reply.describe(variables))) {
-      (value instanceof List<?> list ? list.stream() : Stream.ofNullable(value))
-          .filter(Objects::nonNull)
-          .forEach(values::add);
+      items(value).filter(Objects::nonNull).forEach(values::add);
     }
     if (values.isEmpty()) {
       throw new ConnectException(
@@ -56,8 +55,7 @@ record Requests(Api api, Sender sender) {
       path.forEach(segment -> url.addEncodedPathSegment(RequestTemplate.segment(segment)));
       query.forEach(
           (name, value) ->
-              (value instanceof List<?> list ? list.stream() : Stream.ofNullable(value))
-                  .forEach(item -> url.addQueryParameter(name, Values.text(item))));
+              items(value).forEach(item -> url.addQueryParameter(name, Values.text(item))));
       RequestBody content =
           body != null
               ? RequestBody.create(JsonWriter.text(body), MediaType.get("application/json"))
@@ -68,5 +66,9 @@ record Requests(Api api, Sender sender) {
       seen.accept(reply);
       return reply.json();
     };
+  }
+
+  private static Stream<?> items(@Nullable Object value) {
+    return value instanceof List<?> list ? list.stream() : Stream.ofNullable(value);
   }
 }

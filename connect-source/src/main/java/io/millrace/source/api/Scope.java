@@ -1,20 +1,18 @@
 package io.millrace.source.api;
 
 import io.millrace.common.adapter.Api;
-import io.millrace.common.expression.Expression;
 import io.millrace.common.expression.Variables;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The variables of a request, for jq and as a plain map for a Java adapter. */
 record Scope(Variables variables, Map<String, Object> values) {
   static Scope of(Api api) {
-    Object params = Expression.compile("$params", Set.of("params")).one(null, api.variables());
-    Scope scope = new Scope(Variables.NONE, Map.of()).with("params", params);
+
+    Scope scope = new Scope(api.variables(), Map.of("params", api.params()));
     for (String name : List.of("fields", "parent", "page", "from", "to", "after_id")) {
       scope = scope.with(name, null);
     }

@@ -53,8 +53,8 @@ public record Listing(
       if (value == null) {
         return;
       }
-      lowest = lowest == null ? value : lowest.min(value);
-      highest = highest == null ? value : highest.max(value);
+      lowest = Extremes.lower(lowest, value);
+      highest = Extremes.higher(highest, value);
       if (order != Cursor.Order.NONE && value.compareTo(requireNonNull(reached())) != 0) {
         throw new ConnectException(
             "The records are not in "
