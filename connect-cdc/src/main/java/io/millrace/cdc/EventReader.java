@@ -1,6 +1,6 @@
 package io.millrace.cdc;
 
-import io.millrace.common.sql.RowShape;
+import io.millrace.common.sql.type.RowShape;
 import io.millrace.common.value.Members;
 import java.util.ArrayList;
 import java.util.List;

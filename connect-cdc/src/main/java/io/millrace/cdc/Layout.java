@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.joining;
 
 import io.millrace.common.sql.Browser;
 import io.millrace.common.sql.Names;
-import io.millrace.common.sql.ResultColumn;
-import io.millrace.common.sql.RowShape;
 import io.millrace.common.sql.Session;
 import io.millrace.common.sql.TableName;
+import io.millrace.common.sql.type.ResultColumn;
+import io.millrace.common.sql.type.RowShape;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;

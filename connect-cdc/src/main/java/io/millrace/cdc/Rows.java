@@ -1,9 +1,9 @@
 package io.millrace.cdc;
 
 import io.millrace.common.sql.Browser;
-import io.millrace.common.sql.RowShape;
 import io.millrace.common.sql.Session;
 import io.millrace.common.sql.TableName;
+import io.millrace.common.sql.type.RowShape;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;

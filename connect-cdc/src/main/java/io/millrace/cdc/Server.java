@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.millrace.common.config.SettingException;
 import io.millrace.common.config.Settings;
-import io.millrace.common.sql.DatabaseLogin;
+import io.millrace.common.sql.settings.DatabaseLogin;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;

@@ -1,5 +1,8 @@
 package io.millrace.common.sql;
 
+import io.millrace.common.sql.type.Reading;
+import io.millrace.common.sql.type.ResultColumn;
+import io.millrace.common.sql.type.ValueKind;
 import io.millrace.common.value.Values;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -17,9 +20,9 @@ public abstract class Browser {
   /** The most that a driver takes in at once, and so the largest row. */
   public static final int LARGEST_FETCH_BYTES = 32 << 20;
 
-  final Session session;
+  protected final Session session;
 
-  Browser(Session session) {
+  protected Browser(Session session) {
     this.session = session;
   }
 
@@ -119,9 +122,9 @@ public abstract class Browser {
     return "INSTR(" + sql + ", ?) > 0";
   }
 
-  abstract Reading reading(ResultSetMetaData result, int column) throws SQLException;
+  protected abstract Reading reading(ResultSetMetaData result, int column) throws SQLException;
 
-  ResultColumn column(ResultSetMetaData result, int column) throws SQLException {
+  protected ResultColumn column(ResultSetMetaData result, int column) throws SQLException {
     return new ResultColumn(
         result.getColumnLabel(column),
         reading(result, column),

@@ -1,5 +1,6 @@
 package io.millrace.common.sql;
 
+import io.millrace.common.sql.type.ValueKind;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;

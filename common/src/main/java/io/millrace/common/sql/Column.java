@@ -1,5 +1,7 @@
 package io.millrace.common.sql;
 
+import io.millrace.common.sql.type.ColumnType;
+
 /** A column as the database describes it. */
 public record Column(String name, ColumnType type, boolean nullable, Fill fill) {
   /** What the database does for a row that is inserted without this column. */

@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
  * @param checked whether a row of valid values may still be refused: by a check, a foreign key or
  *     the lack of a partition
  */
-record Constraints(List<Set<String>> uniqueKeys, boolean checked, Coupling coupling) {
+public record Constraints(List<Set<String>> uniqueKeys, boolean checked, Coupling coupling) {
   /** How far the write of one row can affect that of another. */
-  enum Coupling {
+  public enum Coupling {
     /** Not at all, so rows of different keys may be written in any order. */
     NONE,
     /** A statement may take many rows if it applies them in their order. */
@@ -29,13 +29,13 @@ record Constraints(List<Set<String>> uniqueKeys, boolean checked, Coupling coupl
   }
 
   /** One column of a unique index; null where it is more than a plain column. */
-  record IndexPart(String index, @Nullable String column) {
-    static IndexPart read(ResultSet row) throws SQLException {
+  public record IndexPart(String index, @Nullable String column) {
+    public static IndexPart read(ResultSet row) throws SQLException {
       return new IndexPart(row.getString(1), row.getString(2));
     }
   }
 
-  static List<Set<String>> uniqueKeys(List<IndexPart> parts) {
+  public static List<Set<String>> uniqueKeys(List<IndexPart> parts) {
     Map<String, Set<String>> keys = new HashMap<>();
     for (IndexPart part : parts) {
       Set<String> columns = keys.computeIfAbsent(part.index, index -> new HashSet<>());

@@ -1,6 +1,7 @@
 package io.millrace.common.sql;
 
 import io.millrace.common.sql.Constraints.Coupling;
+import io.millrace.common.sql.type.ColumnType;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -27,12 +28,12 @@ public record Destination(
     return table.constraints().coupling() == Coupling.ROW_BY_ROW;
   }
 
-  boolean hasUniqueKey() {
+  public boolean hasUniqueKey() {
     return !key.isEmpty() && table.constraints().uniqueKeys().contains(keyNames());
   }
 
   /** Whether rows of different keys can collide. */
-  boolean hasOtherUniqueKey() {
+  public boolean hasOtherUniqueKey() {
     return table.constraints().uniqueKeys().stream()
         .anyMatch(unique -> key.isEmpty() || !unique.containsAll(keyNames()));
   }
@@ -43,7 +44,7 @@ public record Destination(
         && column(index).fill() != Column.Fill.IDENTITY;
   }
 
-  Column column(int index) {
+  public Column column(int index) {
     return table.columns().get(index);
   }
 

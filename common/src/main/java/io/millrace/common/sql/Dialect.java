@@ -9,8 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What differs between databases. */
 public interface Dialect {
-  String URL_FORMS =
-      "jdbc:postgresql://HOST/DATABASE, jdbc:mysql://HOST/DATABASE, jdbc:mariadb://HOST/DATABASE or jdbc:sqlite:FILE";
 
   /** Whose fault a failure is. */
   enum Fault {
@@ -24,20 +22,6 @@ public interface Dialect {
     OUTAGE,
     /** Someone has to change a setting, a privilege or the table. */
     SETUP
-  }
-
-  /** Picks the dialect, and throws {@link IllegalArgumentException} for a URL that it refuses. */
-  static Dialect forUrl(String url) {
-    if (url.startsWith(PostgresDialect.SCHEME)) {
-      return new PostgresDialect(url);
-    }
-    if (MySqlDialect.SCHEMES.stream().anyMatch(url::startsWith)) {
-      return new MySqlDialect(url);
-    }
-    if (url.startsWith(SqliteDialect.SCHEME)) {
-      return new SqliteDialect(url);
-    }
-    throw new IllegalArgumentException("expected " + URL_FORMS);
   }
 
   /** The value of a property in the URL, as the driver reads it. */

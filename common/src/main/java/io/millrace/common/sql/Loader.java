@@ -16,14 +16,14 @@ public abstract class Loader {
   private static final int PARAMETERS_PER_STATEMENT = 12_000;
   private static final long BYTES_PER_STATEMENT = 512 << 10;
 
-  final Session session;
-  final Sql sql;
+  protected final Session session;
+  protected final Sql sql;
 
   private interface Guess {
     boolean holds() throws SQLException;
   }
 
-  Loader(Session session) {
+  protected Loader(Session session) {
     this.session = session;
     this.sql = new Sql(session.dialect().names());
   }
@@ -43,23 +43,23 @@ public abstract class Loader {
   }
 
   /** Applies a keyed run in bulk, or says that it cannot and does nothing. */
-  abstract boolean merge(Run run) throws SQLException;
+  protected abstract boolean merge(Run run) throws SQLException;
 
   /** Inserts the rows in bulk, in their order. */
-  void insertAll(Run run) throws SQLException {
+  protected void insertAll(Run run) throws SQLException {
     insertValues(run, insertInto(run), "");
   }
 
-  String insertInto(Run run) {
+  protected String insertInto(Run run) {
     return "INSERT INTO " + sql.table(run) + " " + sql.columns(run, run.columns());
   }
 
-  String deleteFrom(Run run) {
+  protected String deleteFrom(Run run) {
     return "DELETE FROM " + guarded(run);
   }
 
   /** Sends the rows as lists of values between two clauses, in statements of a bounded size. */
-  final void insertValues(Run run, String head, String tail) throws SQLException {
+  protected final void insertValues(Run run, String head, String tail) throws SQLException {
     List<Row> rows = run.rows();
     int most =
         Math.max(1, Math.min(rowsPerStatement(), PARAMETERS_PER_STATEMENT / run.columns().size()));
@@ -77,12 +77,12 @@ public abstract class Loader {
     }
   }
 
-  int rowsPerStatement() {
+  protected int rowsPerStatement() {
     return 1000;
   }
 
   /** Inserts the rows of an upsert, or none of them if that is refused. */
-  final boolean insertsAsNew(Run run) throws SQLException {
+  protected final boolean insertsAsNew(Run run) throws SQLException {
     return attempt(
         () -> {
           insertAll(run);

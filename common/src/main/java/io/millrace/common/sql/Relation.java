@@ -26,7 +26,7 @@ public record Relation(TableName name, boolean isAtHand, Kind kind) {
   }
 
   /** Reads the columns schema, name, whether it is at hand, and kind. */
-  static Relation read(ResultSet row) throws SQLException {
+  public static Relation read(ResultSet row) throws SQLException {
     return new Relation(
         new TableName(row.getString(1), row.getString(2)),
         row.getBoolean(3),

@@ -65,7 +65,7 @@ public final class Row {
   }
 
   /** The values of a key's columns, in a form that can be compared and hashed. */
-  Object key(List<Integer> columns) {
+  public Object key(List<Integer> columns) {
     return columns.size() == 1
         ? comparable(columns.get(0))
         : columns.stream().map(this::comparable).toList();

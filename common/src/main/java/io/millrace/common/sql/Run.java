@@ -8,19 +8,19 @@ import java.util.stream.IntStream;
  *
  * @param unordered whether each key occurs once, and the order of the rows makes no difference
  */
-record Run(
+public record Run(
     Destination to, Row.Action action, List<Integer> columns, List<Row> rows, boolean unordered) {
   static Run of(Destination to, List<Row> rows, boolean unordered) {
     Row first = rows.get(0);
     return new Run(to, first.action(), first.present().stream().boxed().toList(), rows, unordered);
   }
 
-  Run part(int from, int until) {
+  public Run part(int from, int until) {
     return new Run(to, action, columns, rows.subList(from, until), unordered);
   }
 
   /** The columns that are set in a row that exists. */
-  List<Integer> updated() {
+  public List<Integer> updated() {
     return action == Row.Action.IGNORE
         ? List.of()
         : columns.stream().filter(to::isUpdatable).toList();
@@ -30,7 +30,7 @@ record Run(
    * Whether the database's own upsert is right for these rows. It checks each as a new row before
    * it looks for the key, and so would refuse a partial change of a row that exists.
    */
-  boolean suitsNativeUpsert() {
+  public boolean suitsNativeUpsert() {
     return (action == Row.Action.UPSERT || action == Row.Action.IGNORE)
         && to.hasUniqueKey()
         && IntStream.range(0, to.table().columns().size()).allMatch(this::passesAsNew);

@@ -1,5 +1,6 @@
 package io.millrace.common.sql;
 
+import io.millrace.common.sql.type.ColumnType;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;

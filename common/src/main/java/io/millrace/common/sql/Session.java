@@ -9,20 +9,19 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A connection on which nothing takes longer than a time-out. The caller ends its transactions. */
 public final class Session implements AutoCloseable {
   /** The SQLSTATE of a session that was broken off; every dialect takes it for an outage. */
-  static final String BROKEN = "08006";
+  public static final String BROKEN = "08006";
 
   private static final Logger LOG = LoggerFactory.getLogger(Session.class);
   private static final Logger TRACE = LoggerFactory.getLogger(Previewable.TRACE);
-  private static final int KEPT_STATEMENTS = 64;
+  // A server or pooler may close a connection that is idle, which is no outage.
+  private static final Duration TRUSTED_FOR = Duration.ofSeconds(1);
   // The database's own time-out says more, so it gets the first word.
   private static final Duration GRACE = Duration.ofSeconds(1);
 
@@ -30,7 +29,8 @@ public final class Session implements AutoCloseable {
   private final Connection connection;
   private final Duration timeout;
   private final Watchdog watchdog;
-  private final Map<String, PreparedStatement> statements = new HashMap<>();
+  private final Statements statements;
+  private long lastUseNanos = System.nanoTime();
 
   /** Reads the current row of a result. */
   public interface RowReader<T> {
@@ -42,20 +42,35 @@ public final class Session implements AutoCloseable {
     void take(ResultSet row) throws SQLException;
   }
 
-  interface Call<T> {
+  /** Work on the connection that has a result. */
+  public interface Call<T> {
     T on(Connection connection) throws SQLException;
   }
 
-  interface Step {
+  /** Work on the connection that has none. */
+  public interface Step {
     void on(Connection connection) throws SQLException;
   }
 
-  Session(Dialect dialect, Connection connection, Duration timeout) {
+  private Session(Dialect dialect, Connection connection, Duration timeout) {
     this.dialect = dialect;
     this.connection = connection;
     this.timeout = timeout;
     this.watchdog = new Watchdog(connection, timeout.plus(GRACE));
+    this.statements = new Statements(dialect, connection);
     watchdog.start();
+  }
+
+  /** Takes charge of a connection that the dialect has made. */
+  public static Session on(Dialect dialect, Connection connection, Duration timeout)
+      throws SQLException {
+    try {
+      connection.setAutoCommit(false);
+    } catch (SQLException e) {
+      connection.close();
+      throw e;
+    }
+    return new Session(dialect, connection, timeout);
   }
 
   public Dialect dialect() {
@@ -69,7 +84,7 @@ public final class Session implements AutoCloseable {
   public void commit() throws SQLException {
     run(Connection::commit);
     // They hold on to their last values.
-    closeStatements();
+    statements.closeAll();
   }
 
   public void rollback() throws SQLException {
@@ -88,7 +103,7 @@ public final class Session implements AutoCloseable {
 
   /** Returns how many rows the statement affected. */
   public int update(String sql, Object... parameters) throws SQLException {
-    return call(open -> prepare(sql, parameters).executeUpdate());
+    return call(open -> statements.prepare(sql, parameters).executeUpdate());
   }
 
   public <T> List<T> query(String sql, RowReader<T> reader, Object... parameters)
@@ -96,7 +111,7 @@ public final class Session implements AutoCloseable {
     return call(
         open -> {
           List<T> rows = new ArrayList<>();
-          try (ResultSet results = prepare(sql, parameters).executeQuery()) {
+          try (ResultSet results = statements.prepare(sql, parameters).executeQuery()) {
             while (results.next()) {
               rows.add(reader.read(results));
             }
@@ -110,7 +125,7 @@ public final class Session implements AutoCloseable {
     TRACE.debug("{}", sql);
     run(
         open -> {
-          PreparedStatement statement = prepare(sql, parameters);
+          PreparedStatement statement = statements.prepare(sql, parameters);
           statement.setFetchSize(fetchRows);
           try (ResultSet results = statement.executeQuery()) {
             while (results.next()) {
@@ -125,10 +140,11 @@ public final class Session implements AutoCloseable {
         });
   }
 
-  /** Whether the database still answers. */
+  /** Whether the database has only just answered, or still does. */
   public boolean isAlive() {
     try {
-      return call(open -> open.isValid(0));
+      return System.nanoTime() - lastUseNanos < TRUSTED_FOR.toNanos()
+          || call(open -> open.isValid(0));
     } catch (SQLException e) {
       return false;
     }
@@ -155,31 +171,24 @@ public final class Session implements AutoCloseable {
 
   /** One statement, whose parameters are these columns of each row in turn. */
   int update(String sql, List<Row> rows, List<Integer> columns) throws SQLException {
-    return call(open -> bind(prepare(sql), rows, columns).executeUpdate());
+    return call(open -> statements.prepare(sql, rows, columns).executeUpdate());
   }
 
   /** The statement once for each row, without waiting for each reply. */
   int[] batch(String sql, List<Row> rows, List<Integer> columns) throws SQLException {
-    return call(
-        open -> {
-          PreparedStatement statement = prepare(sql);
-          for (Row row : rows) {
-            bind(statement, List.of(row), columns).addBatch();
-          }
-          return statement.executeBatch();
-        });
+    return call(open -> statements.batch(sql, rows, columns).executeBatch());
   }
 
-  boolean finds(String sql, Row row, List<Integer> columns) throws SQLException {
+  public boolean finds(String sql, Row row, List<Integer> columns) throws SQLException {
     return call(
         open -> {
-          try (ResultSet results = bind(prepare(sql), List.of(row), columns).executeQuery()) {
+          try (ResultSet results = statements.prepare(sql, List.of(row), columns).executeQuery()) {
             return results.next();
           }
         });
   }
 
-  void run(Step step) throws SQLException {
+  public void run(Step step) throws SQLException {
     call(
         open -> {
           step.on(open);
@@ -187,7 +196,7 @@ public final class Session implements AutoCloseable {
         });
   }
 
-  <T> T call(Call<T> work) throws SQLException {
+  public <T> T call(Call<T> work) throws SQLException {
     if (watchdog.hasBroken()) {
       throw new SQLException("The connection was broken off", BROKEN);
     }
@@ -196,7 +205,7 @@ public final class Session implements AutoCloseable {
       return work.on(connection);
     } catch (SQLException e) {
       // SQLite's driver has closed the one that failed.
-      closeStatements();
+      statements.closeAll();
       if (watchdog.hasBroken()) {
         throw new SQLException(
             "The statement was cancelled, or took more than timeout.ms", BROKEN, e);
@@ -207,45 +216,7 @@ public final class Session implements AutoCloseable {
           : e;
     } finally {
       watchdog.idle();
-    }
-  }
-
-  private PreparedStatement prepare(String sql, Object... parameters) throws SQLException {
-    PreparedStatement statement = statements.get(sql);
-    if (statement == null) {
-      if (statements.size() == KEPT_STATEMENTS) {
-        closeStatements();
-      }
-      statement = connection.prepareStatement(sql);
-      statements.put(sql, statement);
-    }
-    for (int i = 0; i < parameters.length; i++) {
-      dialect.bind(statement, i + 1, parameters[i]);
-    }
-    return statement;
-  }
-
-  private PreparedStatement bind(PreparedStatement statement, List<Row> rows, List<Integer> columns)
-      throws SQLException {
-    int parameter = 1;
-    for (Row row : rows) {
-      for (int i = 0; i < columns.size(); i++) {
-        dialect.bind(statement, parameter++, row.get(columns.get(i)));
-      }
-    }
-    return statement;
-  }
-
-  private void closeStatements() {
-    statements.values().forEach(Session::closeQuietly);
-    statements.clear();
-  }
-
-  private static void closeQuietly(Statement statement) {
-    try {
-      statement.close();
-    } catch (SQLException e) {
-      LOG.debug("Cannot close a statement: SQLSTATE {}", e.getSQLState());
+      lastUseNanos = System.nanoTime();
     }
   }
 }

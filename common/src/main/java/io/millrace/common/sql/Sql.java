@@ -32,20 +32,20 @@ public final class Sql {
     return "ALTER TABLE " + names.quote(table) + " ADD COLUMN " + names.quote(name) + " " + type;
   }
 
-  String table(Run run) {
+  public String table(Run run) {
     return names.quote(run.to().table().name());
   }
 
-  String column(Run run, int index) {
+  public String column(Run run, int index) {
     return names.quote(run.to().column(index).name());
   }
 
-  String columns(Run run, List<Integer> indexes) {
+  public String columns(Run run, List<Integer> indexes) {
     return indexes.stream().map(index -> column(run, index)).collect(joining(", ", "(", ")"));
   }
 
   /** The table as {@code existing}, the name by which a condition knows it. */
-  String existing(Run run) {
+  public String existing(Run run) {
     return table(run) + " AS existing";
   }
 
@@ -56,7 +56,7 @@ public final class Sql {
   }
 
   /** Sets each updated column to what {@code value} gives for its index. */
-  String assignments(Run run, IntFunction<String> value) {
+  public String assignments(Run run, IntFunction<String> value) {
     return run.updated().stream()
         .map(index -> column(run, index) + " = " + value.apply(index))
         .collect(joining(", "));
@@ -65,20 +65,20 @@ public final class Sql {
   /**
    * Compares each of the key's columns, behind {@code qualifier}, with what {@code value} gives.
    */
-  String whereKey(Run run, String qualifier, IntFunction<String> value) {
+  public String whereKey(Run run, String qualifier, IntFunction<String> value) {
     return run.to().key().stream()
         .map(index -> qualifier + column(run, index) + " = " + value.apply(index))
         .collect(joining(" AND ", " WHERE ", ""));
   }
 
   /** The user's condition behind {@code keyword}, if there is one. It may end in a comment. */
-  String guard(Run run, String keyword) {
+  public String guard(Run run, String keyword) {
     String condition = run.to().condition();
     return condition == null ? "" : " " + keyword + " (" + condition + "\n)";
   }
 
   /** The upsert clause of PostgreSQL and SQLite. */
-  String onConflict(Run run) {
+  public String onConflict(Run run) {
     String action =
         run.updated().isEmpty()
             ? "NOTHING"

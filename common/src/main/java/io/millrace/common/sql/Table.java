@@ -14,7 +14,8 @@ public final class Table {
   private final Map<String, Integer> exact = new HashMap<>();
   private final Map<String, Integer> anyCase = new HashMap<>();
 
-  Table(TableName name, List<Column> columns, List<String> primaryKey, Constraints constraints) {
+  public Table(
+      TableName name, List<Column> columns, List<String> primaryKey, Constraints constraints) {
     this.constraints = constraints;
     this.name = name;
     this.columns = List.copyOf(columns);

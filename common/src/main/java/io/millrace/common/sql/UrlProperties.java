@@ -15,12 +15,12 @@ import java.util.stream.Stream;
  *
  * @param files those that name a file, which must lie in a folder that is open to connectors
  */
-record UrlProperties(Set<String> plain, Set<String> files) {
-  UrlProperties(String plain, String files) {
+public record UrlProperties(Set<String> plain, Set<String> files) {
+  public UrlProperties(String plain, String files) {
     this(Set.of(plain.strip().split("\\s+")), Set.of(files.split(" ")));
   }
 
-  void check(String name, String value) {
+  private void check(String name, String value) {
     if (files.contains(name)) {
       // A driver would read a relative path as a URL or from the class path, if it can.
       if (!Path.of(value).isAbsolute()) {
@@ -37,7 +37,7 @@ record UrlProperties(Set<String> plain, Set<String> files) {
   }
 
   /** Checks the part of a URL behind its question mark, and returns the names in it. */
-  Set<String> check(String url, UnaryOperator<String> decoder) {
+  public Set<String> check(String url, UnaryOperator<String> decoder) {
     Set<String> names = new HashSet<>();
     int query = url.indexOf('?');
     for (String property : query < 0 ? new String[0] : url.substring(query + 1).split("&", -1)) {

@@ -1,4 +1,4 @@
-/** Databases: one small dialect for each, and one mapping for each type of column. */
+/** What a dialect provides, and what all of them share. Each database has a package below. */
 @NullMarked
 package io.millrace.common.sql;
 

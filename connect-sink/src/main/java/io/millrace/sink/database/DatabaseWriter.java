@@ -21,10 +21,8 @@ import org.jspecify.annotations.Nullable;
 /** Keeps the connection, and decides what a failed transaction means. */
 final class DatabaseWriter implements Writer {
   // One batch at a time: two could break a constraint that the records' own order keeps.
-  // A larger one would outlive young garbage collections, which costs more than the commits saved.
+  // A task holds two batches, and a statement with all rows of one must fit into the time-out.
   private static final Limits LIMITS = new Limits(20_000, 32 << 20, 1);
-  // A server or pooler may close a connection that is idle, which is no outage.
-  private static final Duration TRUSTED_FOR = Duration.ofSeconds(1);
 
   private final DatabaseSink sink;
   private final String connector;
@@ -32,7 +30,6 @@ final class DatabaseWriter implements Writer {
   private final Continuity continuity = new Continuity();
   private final AtomicBoolean cancelled = new AtomicBoolean();
   private volatile @Nullable Channel channel;
-  private long lastUseNanos;
 
   DatabaseWriter(DatabaseSink sink, String connector) {
     this.sink = sink;
@@ -69,8 +66,6 @@ final class DatabaseWriter implements Writer {
     } catch (Outage e) {
       close();
       throw e;
-    } finally {
-      lastUseNanos = System.nanoTime();
     }
   }
 
@@ -147,9 +142,7 @@ final class DatabaseWriter implements Writer {
 
   private Channel connect() throws SQLException {
     Channel open = channel;
-    if (open == null
-        || (System.nanoTime() - lastUseNanos > TRUSTED_FOR.toNanos()
-            && !open.session().isAlive())) {
+    if (open == null || !open.session().isAlive()) {
       close();
       open = new Channel(sink, connector);
       channel = open;

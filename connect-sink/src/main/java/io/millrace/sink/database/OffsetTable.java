@@ -7,7 +7,7 @@ import io.millrace.common.sql.Dialect;
 import io.millrace.common.sql.Session;
 import io.millrace.common.sql.Table;
 import io.millrace.common.sql.TableName;
-import io.millrace.common.sql.ValueKind;
+import io.millrace.common.sql.type.ValueKind;
 import io.millrace.common.task.Outage;
 import io.millrace.common.value.StoredFormat;
 import io.millrace.sink.change.Changes;

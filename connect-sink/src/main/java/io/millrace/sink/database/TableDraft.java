@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.millrace.common.config.Suggestions;
 import io.millrace.common.sql.Column;
 import io.millrace.common.sql.Names;
-import io.millrace.common.sql.ValueKind;
+import io.millrace.common.sql.type.ValueKind;
 import io.millrace.common.value.Values;
 import io.millrace.sink.change.Change;
 import java.util.ArrayList;

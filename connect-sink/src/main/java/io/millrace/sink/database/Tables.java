@@ -10,7 +10,7 @@ import io.millrace.common.sql.Session;
 import io.millrace.common.sql.Sql;
 import io.millrace.common.sql.Table;
 import io.millrace.common.sql.TableName;
-import io.millrace.common.sql.ValueKind;
+import io.millrace.common.sql.type.ValueKind;
 import io.millrace.sink.change.Change;
 import io.millrace.sink.task.BatchRefused;
 import java.sql.SQLException;

@@ -1,7 +1,7 @@
 package io.millrace.sink.mongo;
 
-import io.millrace.common.sql.Exact;
-import io.millrace.common.sql.ValueKind;
+import io.millrace.common.sql.type.Exact;
+import io.millrace.common.sql.type.ValueKind;
 import io.millrace.common.value.FieldException;
 import io.millrace.common.value.IsoTimes;
 import io.millrace.common.value.Numbers;

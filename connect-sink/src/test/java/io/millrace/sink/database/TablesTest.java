@@ -4,7 +4,6 @@ import static io.millrace.sink.task.FakeWorker.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.millrace.common.sql.Dialect;
 import io.millrace.common.sql.Names;
 import io.millrace.sink.task.FakeWorker;
 import io.millrace.testing.Engine;
@@ -226,7 +225,7 @@ class TablesTest extends SinkCase {
               worker.record(stem + "y", null, json("{'id':2}"))));
     }
 
-    Names names = Dialect.forUrl(database.url()).names();
+    Names names = DatabaseSink.of(config()).login().dialect().names();
     assertThat(rows("SELECT * FROM " + names.stored(stem + "x"))).containsExactly("1|A|B|C|D");
     assertThat(rows("SELECT * FROM " + names.stored(stem + "y"))).containsExactly("2");
   }

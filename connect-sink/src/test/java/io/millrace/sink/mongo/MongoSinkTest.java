@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.model.IndexOptions;
-import io.millrace.common.sql.Reading;
-import io.millrace.common.sql.ValueKind;
+import io.millrace.common.sql.type.Reading;
+import io.millrace.common.sql.type.ValueKind;
 import io.millrace.sink.task.FakeWorker;
 import io.millrace.testing.Mongo;
 import java.math.BigDecimal;

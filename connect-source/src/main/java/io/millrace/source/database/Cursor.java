@@ -2,7 +2,7 @@ package io.millrace.source.database;
 
 import io.millrace.common.config.SettingException;
 import io.millrace.common.sql.Browser;
-import io.millrace.common.sql.ValueKind;
+import io.millrace.common.sql.type.ValueKind;
 import java.sql.SQLException;
 
 /** The cursor column, and the scale of its values. */

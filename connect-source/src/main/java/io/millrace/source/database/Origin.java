@@ -4,7 +4,7 @@ import io.millrace.common.config.Node;
 import io.millrace.common.sql.Names;
 import io.millrace.common.sql.Relation;
 import io.millrace.common.sql.TableName;
-import io.millrace.common.sql.TableTopics;
+import io.millrace.common.sql.settings.TableTopics;
 import io.millrace.common.value.JsonWriter;
 import java.util.List;
 import java.util.Map;

@@ -1,15 +1,13 @@
 package io.millrace.source.database;
 
 import io.millrace.common.sql.Browser;
-import io.millrace.common.sql.DatabaseLogin;
 import io.millrace.common.sql.Dialect;
 import io.millrace.common.sql.Session;
+import io.millrace.common.sql.settings.DatabaseLogin;
 import io.millrace.common.task.Outage;
 import io.millrace.common.task.Retries;
 import io.millrace.source.task.Polling;
 import java.sql.SQLException;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.Deque;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -23,14 +21,13 @@ import org.apache.kafka.connect.errors.ConnectException;
 final class Sessions implements AutoCloseable {
   private static final int MOST = 2;
   private static final String READ_ONLY = "25006";
-  private static final Duration TRUSTED_IDLENESS = Duration.ofSeconds(1);
 
   private final DatabaseLogin login;
   private final Polling polling;
   private final Retries retries;
   private final Semaphore free = new Semaphore(MOST, true);
   private final Semaphore turns;
-  private final Deque<Idle> idle = new ConcurrentLinkedDeque<>();
+  private final Deque<Session> idle = new ConcurrentLinkedDeque<>();
   private final Set<Session> open = ConcurrentHashMap.newKeySet();
   private volatile boolean closed;
 
@@ -38,8 +35,6 @@ final class Sessions implements AutoCloseable {
   interface Work<T> {
     T with(Browser browser) throws SQLException;
   }
-
-  private record Idle(Session session, Instant since) {}
 
   Sessions(DatabaseLogin login, Polling polling, Retries retries) {
     this.login = login;
@@ -80,8 +75,8 @@ final class Sessions implements AutoCloseable {
   public void close() {
     closed = true;
     open.forEach(Session::abort);
-    for (Idle next = idle.poll(); next != null; next = idle.poll()) {
-      discard(next.session);
+    for (Session next = idle.poll(); next != null; next = idle.poll()) {
+      discard(next);
     }
   }
 
@@ -97,7 +92,7 @@ final class Sessions implements AutoCloseable {
         return result;
       }
       session.commit();
-      idle.push(new Idle(session, Instant.now()));
+      idle.push(session);
       session = null;
       return result;
     } catch (SQLException e) {
@@ -113,13 +108,12 @@ final class Sessions implements AutoCloseable {
     }
   }
 
-  // A server hangs up on a session that waits between runs, which is no outage.
   private Session take() throws SQLException {
-    for (Idle next = idle.poll(); next != null; next = idle.poll()) {
-      if (next.since.plus(TRUSTED_IDLENESS).isAfter(Instant.now()) || next.session.isAlive()) {
-        return next.session;
+    for (Session next = idle.poll(); next != null; next = idle.poll()) {
+      if (next.isAlive()) {
+        return next;
       }
-      discard(next.session);
+      discard(next);
     }
     Session session = login.connectToRead(polling.patience().timeout());
     open.add(session);

@@ -1,7 +1,7 @@
 package io.millrace.source.database;
 
 import io.millrace.common.sql.Destination;
-import io.millrace.common.sql.TablePatterns;
+import io.millrace.common.sql.settings.TablePatterns;
 import io.millrace.common.task.Retries;
 import io.millrace.source.task.Position;
 import io.millrace.source.task.Reader;

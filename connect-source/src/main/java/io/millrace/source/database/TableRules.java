@@ -3,7 +3,7 @@ package io.millrace.source.database;
 import io.millrace.common.config.SettingException;
 import io.millrace.common.config.Settings;
 import io.millrace.common.filter.Filter;
-import io.millrace.common.sql.TableTopics;
+import io.millrace.common.sql.settings.TableTopics;
 import io.millrace.source.task.ChangeDetection;
 import java.util.List;
 import java.util.Map;

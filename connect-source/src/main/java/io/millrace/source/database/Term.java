@@ -1,7 +1,7 @@
 package io.millrace.source.database;
 
 import io.millrace.common.sql.Browser;
-import io.millrace.common.sql.ResultColumn;
+import io.millrace.common.sql.type.ResultColumn;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;

@@ -3,7 +3,7 @@ package io.millrace.source.database;
 import io.millrace.common.config.Durations;
 import io.millrace.common.config.SettingException;
 import io.millrace.common.sql.Browser;
-import io.millrace.common.sql.ValueKind;
+import io.millrace.common.sql.type.ValueKind;
 import io.millrace.common.value.IsoTimes;
 import java.math.BigDecimal;
 import java.sql.SQLException;

@@ -1,4 +1,0 @@
-package io.millrace.common.sql;
-
-/** Text that is known to be a JSON document, and so is not quoted again for a JSON column. */
-public record JsonText(String text) {}

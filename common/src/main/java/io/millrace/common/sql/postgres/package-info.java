@@ -1,0 +1,5 @@
+/** The dialect of PostgreSQL. */
+@NullMarked
+package io.millrace.common.sql.postgres;
+
+import org.jspecify.annotations.NullMarked;
