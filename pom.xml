@@ -18,6 +18,7 @@
     <module>connect-cdc</module>
     <module>cli</module>
     <module>testing/kafka</module>
+    <module>testing/connect-3.9</module>
     <module>bundle</module>
   </modules>
 

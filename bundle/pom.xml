@@ -45,7 +45,7 @@
       <artifactId>slf4j-api</artifactId>
       <scope>test</scope>
     </dependency>
-    <!-- These three are built first; their libraries stay out of the folder millrace. -->
+    <!-- These four are built first; their libraries stay out of the folder millrace. -->
     <dependency>
       <groupId>io.millrace</groupId>
       <artifactId>millrace-connect-cdc</artifactId>
@@ -65,6 +65,19 @@
     <dependency>
       <groupId>io.millrace</groupId>
       <artifactId>millrace-stock-kafka</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>millrace-oldest-connect</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
       <scope>test</scope>

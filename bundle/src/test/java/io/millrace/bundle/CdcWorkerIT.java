@@ -105,9 +105,7 @@ class CdcWorkerIT {
       assertThat(
               worker.process().output()
                   + worker.get("/connectors?expand=status&expand=info")
-                  + BROKER.records("capturing-configs")
-                  + BROKER.records("capturing-status")
-                  + BROKER.records("capturing-offsets"))
+                  + worker.stored("configs", "offsets", "status"))
           .contains("Starting MySqlConnectorTask with configuration", "${env:MYSQL}")
           .doesNotContain(postgres.password(), mySql.password());
     }

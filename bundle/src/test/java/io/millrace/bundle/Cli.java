@@ -3,6 +3,7 @@ package io.millrace.bundle;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.testing.Child;
+import io.millrace.testing.Platform;
 import io.millrace.testing.Release;
 import io.millrace.testing.Shared;
 import java.io.IOException;
@@ -26,6 +27,7 @@ final class Cli implements AutoCloseable {
 
   Cli(Path folder) {
     this.folder = folder;
+    environment.put("JAVA_HOME", Platform.SELECTED.javaHome().toString());
     environment.put("MILLRACE_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
     environment.put("XDG_CONFIG_HOME", folder.resolve("config").toString());
   }
@@ -34,6 +36,9 @@ final class Cli implements AutoCloseable {
   String finish(int exitCode, String... arguments) {
     Child command = start(arguments);
     assertThat(command.exitCode()).as(command::output).isEqualTo(exitCode);
+    assertThat(command.output())
+        .as("warnings of the JVM")
+        .doesNotContainPattern("(?m)^WARNING: | VM warning: ");
     return command.output();
   }
 

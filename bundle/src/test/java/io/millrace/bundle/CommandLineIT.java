@@ -10,7 +10,6 @@ import io.millrace.testing.Database;
 import io.millrace.testing.FakeApi;
 import io.millrace.testing.FakeApi.Response;
 import io.millrace.testing.Postgres;
-import io.millrace.testing.Release;
 import io.millrace.testing.Servers;
 import io.millrace.testing.Shared;
 import java.io.File;
@@ -26,9 +25,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -36,25 +34,19 @@ import org.junit.jupiter.api.io.TempDir;
 class CommandLineIT {
   private static final String CONTACTS = "hubspot-to-postgres.yaml";
 
-  @TempDir private static Path home;
   @TempDir private Path folder;
   @AutoClose private final FakeApi api = new FakeApi();
   private final FakeHubSpot hubSpot = new FakeHubSpot(250);
-  private final List<Child> started = new ArrayList<>();
+  @AutoClose private Cli cli;
 
-  @BeforeAll
-  static void unpack() {
-    Release.unpack("cli", home.resolve("my tools"));
-  }
-
-  @AfterEach
-  void stopCommands() {
-    started.forEach(Child::close);
+  @BeforeEach
+  void open() {
+    cli = new Cli(folder);
   }
 
   @Test
   void theDemoShowsTheRowsThatArrived() {
-    assertThat(finish(0, "demo"))
+    assertThat(cli.finish(0, "demo"))
         .contains("8 read, 8 written")
         .containsPattern("108 +hugo.marchand@example.com +Hugo")
         .contains("signals: 11 read, 11 written")
@@ -74,7 +66,7 @@ class CommandLineIT {
     String link = examples.resolve("person-import.yaml").toString();
     Path file = Files.copy(examples.resolve("persons.csv"), folder.resolve("persons.csv"));
     Database people = Database.sqlite(folder.resolve("people.db"));
-    assertThat(finish(0, "run", link, "--once")).contains("persons: 6 read, 6 written");
+    assertThat(cli.finish(0, "run", link, "--once")).contains("persons: 6 read, 6 written");
     people.execute("UPDATE person SET department = 'by hand' WHERE personnel_no = '0017'");
 
     Files.writeString(
@@ -83,7 +75,7 @@ class CommandLineIT {
             .replace("1988;Sales", "1988;Finance")
             .replaceFirst("0064;.*", "0070;Greta;Holm;greta.holm@example.com;01.01.2001;Sales"));
 
-    assertThat(finish(0, "run", link, "--once"))
+    assertThat(cli.finish(0, "run", link, "--once"))
         .contains("6 read, 2 written, 4 unchanged, 1 deleted");
     assertThat(
             people.rows(
@@ -106,7 +98,7 @@ class CommandLineIT {
       apis.fake("Reddit").fill(300, Duration.ofDays(10));
       apis.server("CisaKev").answerInTurn(Response.status(403, "Access Denied"));
 
-      assertThat(finish(1, "run", link, "--once"))
+      assertThat(cli.finish(1, "run", link, "--once"))
           .contains(
               "signals-cisakev-source failed",
               "does not reach back",
@@ -121,7 +113,7 @@ class CommandLineIT {
       apis.fake("Nvd").edit(2);
       apis.server("CisaKev").answer(apis.fake("CisaKev"));
 
-      assertThat(finish(0, "run", link, "--once")).contains("4 read");
+      assertThat(cli.finish(0, "run", link, "--once")).contains("4 read");
       assertThat(database.rows("SELECT count(DISTINCT source), count(*) FROM signals"))
           .containsExactly("10|268");
       assertThat(
@@ -141,8 +133,8 @@ class CommandLineIT {
     Database database = Database.sqlite(folder.resolve("issues.db"));
     String link = save(Examples.link("own-api-to-sqlite.yaml", api, database).value());
 
-    assertThat(finish(0, "run", link, "--once")).contains("issues: 1 read, 1 written");
-    assertThat(finish(0, "run", link, "--once")).contains("issues: 1 read, 1 written");
+    assertThat(cli.finish(0, "run", link, "--once")).contains("issues: 1 read, 1 written");
+    assertThat(cli.finish(0, "run", link, "--once")).contains("issues: 1 read, 1 written");
 
     assertThat(api.requests())
         .extracting(request -> request.query("since"))
@@ -161,7 +153,7 @@ class CommandLineIT {
                 .with(List.of("source", "poll.interval.ms"), 500)
                 .with(List.of("source", "auth.token"), Stack.TOKEN)
                 .value());
-    Child command = start("run", link);
+    Child command = cli.start("run", link);
     command.waitUntil(() -> database.count("contacts") == 250);
     hubSpot.emails.put(7L, "new@example.org");
     command.waitUntil(
@@ -169,7 +161,7 @@ class CommandLineIT {
             database.count("contacts WHERE email = 'new@example.org'") == 1
                 && command.output().contains("written"));
 
-    assertThat(finish(1, "run", link)).contains("Another millrace command is using .millrace");
+    assertThat(cli.finish(1, "run", link)).contains("Another millrace command is using .millrace");
     assertOnlyGuardedLoopbackPorts(command.handle());
     command.handle().destroy();
 
@@ -203,11 +195,11 @@ class CommandLineIT {
       Stack.BROKER.address()
     };
 
-    assertThat(finish(1, command))
+    assertThat(cli.finish(1, command))
         .contains("remote-source failed", "answered 403", "missing scopes")
         .doesNotContain("\tat ");
     api.answer(hubSpot);
-    assertThat(finish(0, command)).contains("250 read, 250 written");
+    assertThat(cli.finish(0, command)).contains("250 read, 250 written");
 
     assertThat(database.count("contacts")).isEqualTo(250);
     Stack.WORKER.deleteAll();
@@ -222,10 +214,10 @@ class CommandLineIT {
     Node link = Examples.link(CONTACTS, api, database);
     String wrong = save(link.with(List.of("destination", "auto.creat"), true).value());
 
-    assertThat(finish(1, "run", wrong, "--connect", Stack.WORKER.url()))
+    assertThat(cli.finish(1, "run", wrong, "--connect", Stack.WORKER.url()))
         .contains("contacts-sink: auto.creat: unknown setting");
     assertThat(Stack.WORKER.get("/connectors")).isEmpty();
-    assertThat(finish(1, "run", save(link.value()), "--once"))
+    assertThat(cli.finish(1, "run", save(link.value()), "--once"))
         .contains("250 read, 249 written, 0 unchanged, 0 deleted, 1 rejected");
     assertThat(database.count("contacts")).isEqualTo(249);
   }
@@ -278,22 +270,5 @@ class CommandLineIT {
     return Files.writeString(
             Files.createTempFile(folder, "job", ".json"), JsonWriter.text(document))
         .toString();
-  }
-
-  private String finish(int exitCode, String... arguments) {
-    Child command = start(arguments);
-    assertThat(command.exitCode()).as(command::output).isEqualTo(exitCode);
-    return command.output();
-  }
-
-  private Child start(String... arguments) {
-    List<String> line =
-        new ArrayList<>(List.of("sh", home.resolve("my tools/bin/millrace").toString()));
-    line.addAll(List.of(arguments));
-    ProcessBuilder command = new ProcessBuilder(line).directory(folder.toFile());
-    command.environment().putAll(Stack.SECRETS);
-    command.environment().put("MILLRACE_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
-    started.add(Child.start(command, folder.resolve("command-" + started.size() + ".log")));
-    return started.get(started.size() - 1);
   }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.millrace.testing.Database;
 import io.millrace.testing.FakeApi;
 import io.millrace.testing.FakeApi.Response;
+import io.millrace.testing.Platform;
 import io.millrace.testing.SchemaRegistry;
 import io.millrace.testing.Servers;
 import io.millrace.testing.Worker;
@@ -34,6 +35,7 @@ class DockerIT {
 
   @BeforeAll
   static void start() throws IOException {
+    Platform.SELECTED.assumeDistributed("two workers");
     cluster = new DockerCluster();
   }
 
@@ -65,7 +67,7 @@ class DockerIT {
               String samples = cluster.scrape();
               for (String name : List.of("orders-source", "orders-sink")) {
                 assertThat(sum(samples, "millrace_records_total", name)).isEqualTo(4);
-                assertThat(sum(samples, "plugin_records", name)).isEqualTo(4);
+                assertPluginMetric(samples, "plugin_records", name, 4);
               }
               assertThat(sum(samples, "millrace_cursor_lag_seconds", "orders-source"))
                   .isBetween(0.0, 60.0);
@@ -152,7 +154,7 @@ class DockerIT {
             () -> {
               String samples = cluster.scrape();
               assertThat(sum(samples, "millrace_outages", "measured")).isEqualTo(1);
-              assertThat(sum(samples, "plugin_outages", "measured")).isEqualTo(1);
+              assertPluginMetric(samples, "plugin_outages", "measured", 1);
               assertThat(sum(samples, "millrace_requests_total", "measured", "5xx")).isPositive();
               assertThat(sum(samples, "millrace_since_success_seconds", "measured"))
                   .isGreaterThan(0.5);
@@ -187,7 +189,7 @@ class DockerIT {
 
     String samples = cluster.scrape();
     assertThat(sum(samples, "millrace_requests_total", "counted", "2xx")).isEqualTo(1);
-    assertThat(sum(samples, "plugin_requests_4xx", "counted")).isEqualTo(1);
+    assertPluginMetric(samples, "plugin_requests_4xx", "counted", 1);
     assertThat(sum(samples, "millrace_records_total", "counted")).isGreaterThanOrEqualTo(2);
   }
 
@@ -201,6 +203,14 @@ class DockerIT {
 
   private static Worker worker() {
     return cluster.workers().get(0);
+  }
+
+  private static void assertPluginMetric(String samples, String name, String connector, int value) {
+    if (Platform.SELECTED.hasPluginMetrics()) {
+      assertThat(sum(samples, name, connector)).isEqualTo(value);
+    } else {
+      assertThat(samples).as("plugin metrics, which this Connect lacks").doesNotContain(name);
+    }
   }
 
   private static int post(int port, String body) throws IOException, InterruptedException {

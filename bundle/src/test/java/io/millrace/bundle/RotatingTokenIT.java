@@ -8,16 +8,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.common.config.Node;
 import io.millrace.common.value.JsonWriter;
-import io.millrace.testing.Child;
 import io.millrace.testing.FakeApi;
 import io.millrace.testing.FakeApi.Response;
-import io.millrace.testing.Release;
 import io.millrace.testing.RotatingTokens;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -53,11 +50,8 @@ class RotatingTokenIT {
   @AfterEach
   void noTokenHasLeaked() {
     WORKER.deleteAll();
-    assertThat(WORKER.process().output()).doesNotContain("rotated-");
-    for (String topic : List.of("worker-offsets", "worker-status")) {
-      assertThat(BROKER.records(topic))
-          .noneMatch(record -> String.valueOf(record.value()).contains("rotated-"));
-    }
+    assertThat(WORKER.process().output() + WORKER.stored("offsets", "status"))
+        .doesNotContain("rotated-");
   }
 
   @Test
@@ -121,30 +115,14 @@ class RotatingTokenIT {
 
   @Test
   void theCommandLineKeepsTheTokenFromOneRunToTheNext(@TempDir Path folder) throws IOException {
-    Files.writeString(
-        folder.resolve("source.json"),
-        JsonWriter.text(Map.of("name", "embedded", "config", unstored())));
-    ProcessBuilder command =
-        new ProcessBuilder(
-                "sh",
-                Release.unpack("cli", folder.resolve("home")).resolve("bin/millrace").toString(),
-                "run",
-                "source.json",
-                "--once")
-            .directory(folder.toFile());
-    command
-        .environment()
-        .putAll(
-            Map.of(
-                "XDG_CONFIG_HOME",
-                folder.resolve("config").toString(),
-                "MILLRACE_JAVA_OPTS",
-                "-XX:TieredStopAtLevel=1"));
-
-    for (int run = 0; run < 2; run++) {
-      tokens.expire();
-      Child child = Child.start(command, folder.resolve("command.log"));
-      assertThat(child.exitCode()).as(child::output).isZero();
+    try (Cli cli = new Cli(folder)) {
+      String source =
+          cli.save(
+              "source.json", JsonWriter.text(Map.of("name", "embedded", "config", unstored())));
+      for (int run = 0; run < 2; run++) {
+        tokens.expire();
+        cli.finish(0, "run", source, "--once");
+      }
     }
 
     assertThat(tokens.presented()).containsExactly(FIRST, "rotated-refresh-1");

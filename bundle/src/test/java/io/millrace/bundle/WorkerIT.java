@@ -36,7 +36,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The release zip in a stock distributed worker, driven over REST. */
+/** The release zip in a stock worker, driven over REST. */
 class WorkerIT {
   private static final String KAFKAS_JSON = "org.apache.kafka.connect.json.JsonConverter";
 
@@ -46,12 +46,8 @@ class WorkerIT {
   @AfterEach
   void noSecretHasLeaked() {
     WORKER.deleteAll();
-    assertThat(WORKER.process().output()).doesNotContain(Stack.TOKEN, Postgres.PASSWORD);
-    for (String topic : List.of("worker-configs", "worker-offsets", "worker-status")) {
-      assertThat(BROKER.records(topic))
-          .extracting(record -> String.valueOf(record.value()))
-          .noneMatch(value -> value.contains(Stack.TOKEN) || value.contains(Postgres.PASSWORD));
-    }
+    assertThat(WORKER.process().output() + WORKER.stored("configs", "offsets", "status"))
+        .doesNotContain(Stack.TOKEN, Postgres.PASSWORD);
   }
 
   @Test

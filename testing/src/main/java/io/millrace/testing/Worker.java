@@ -1,28 +1,40 @@
 package io.millrace.testing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A stock distributed Connect worker in a JVM of its own, and its REST API. */
+/** A stock Connect worker in a JVM of its own, and its REST API. */
 public final class Worker implements Servers.Server {
   private static final ObjectMapper JSON = new ObjectMapper();
 
   private final HttpClient http =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private final String url = "http://" + Servers.LOOPBACK + ":" + Servers.freePort();
+  private final Map<String, Map<String, String>> deployed =
+      Collections.synchronizedMap(new LinkedHashMap<>());
+  private final Platform platform;
+  private final Broker broker;
+  private final Path folder;
   private final ProcessBuilder command;
   private final Path log;
   private Child process;
@@ -30,7 +42,7 @@ public final class Worker implements Servers.Server {
   /** A reply of the REST API. */
   public record Answer(int status, JsonNode body) {}
 
-  /** The folder's name is the cluster's; {@code properties} come after those given here. */
+  /** A worker of the selected platform. */
   public Worker(
       Broker broker,
       Path folder,
@@ -38,6 +50,24 @@ public final class Worker implements Servers.Server {
       String properties,
       List<String> jvmOptions,
       Map<String, String> environment) {
+    this(Platform.SELECTED, broker, folder, pluginPath, properties, jvmOptions, environment);
+  }
+
+  /** The folder's name is the cluster's; {@code properties} come after those given here. */
+  public Worker(
+      Platform platform,
+      Broker broker,
+      Path folder,
+      String pluginPath,
+      String properties,
+      List<String> jvmOptions,
+      Map<String, String> environment) {
+    if (properties.contains("exactly.once.source.support=enabled")) {
+      platform.assumeDistributed("exactly-once sources");
+    }
+    this.platform = platform;
+    this.broker = broker;
+    this.folder = folder;
     String config =
         StockKafka.write(
             folder.resolve("worker.properties"),
@@ -46,6 +76,7 @@ public final class Worker implements Servers.Server {
         listeners=%2$s
         plugin.path=%3$s
         plugin.discovery=service_load
+        offset.storage.file.filename=%5$s
         group.id=%4$s
         config.storage.topic=%4$s-configs
         offset.storage.topic=%4$s-offsets
@@ -65,10 +96,10 @@ public final class Worker implements Servers.Server {
         consumer.session.timeout.ms=5000
         consumer.heartbeat.interval.ms=500
         """
-                    .formatted(broker.address(), url, pluginPath, folder.getFileName())
+                    .formatted(
+                        broker.address(), url, pluginPath, folder.getFileName(), offsetFile())
                 + properties);
-    command =
-        StockKafka.command(jvmOptions, "org.apache.kafka.connect.cli.ConnectDistributed", config);
+    command = StockKafka.command(platform, jvmOptions, platform.mainClass(), config);
     command.environment().putAll(environment);
     log = folder.resolve("worker.log");
     process = Child.start(command, log);
@@ -83,15 +114,23 @@ public final class Worker implements Servers.Server {
     return process;
   }
 
+  /** A standalone worker forgets its connectors, so it is given them again. */
   public void killAndRestart() {
     process.close();
     process = Child.start(command, log);
     awaitReady();
+    if (platform.isStandalone()) {
+      new LinkedHashMap<>(deployed).forEach(this::deploy);
+    }
   }
 
   /** Creates or updates a connector, and returns what Connect says. */
   public Answer put(String name, Map<String, String> config) {
-    return call("PUT", "/connectors/" + name + "/config", config);
+    Answer answer = call("PUT", "/connectors/" + name + "/config", config);
+    if (answer.status() < 300) {
+      deployed.put(name, Map.copyOf(config));
+    }
+    return answer;
   }
 
   public void deploy(String name, Map<String, String> config) {
@@ -117,8 +156,25 @@ public final class Worker implements Servers.Server {
     return get("/connectors/" + connector + "/status").at("/tasks/0/trace").asText();
   }
 
+  /**
+   * All that the worker ever stored of these kinds: {@code configs}, {@code offsets} or {@code
+   * status}. A standalone worker stores only its latest offsets.
+   */
+  public String stored(String... kinds) {
+    if (platform.isStandalone()) {
+      return List.of(kinds).contains("offsets") ? offsetsInFile() : "";
+    }
+    return Stream.of(kinds)
+        .flatMap(kind -> broker.records(folder.getFileName() + "-" + kind).stream())
+        .map(record -> record.key() + " " + record.value())
+        .collect(joining("\n"));
+  }
+
   /** Waits out a rebalance, which answers 409. */
   public Answer call(String method, String path, @Nullable Object body) {
+    if (method.equals("DELETE")) {
+      deployed.remove(path.replace("/connectors/", ""));
+    }
     return await()
         .pollDelay(Duration.ZERO)
         .atMost(Duration.ofMinutes(2))
@@ -128,6 +184,18 @@ public final class Worker implements Servers.Server {
   @Override
   public void close() {
     process.close();
+  }
+
+  private Path offsetFile() {
+    return folder.resolve("connect.offsets");
+  }
+
+  private String offsetsInFile() {
+    try {
+      return Files.exists(offsetFile()) ? new String(Files.readAllBytes(offsetFile()), UTF_8) : "";
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private void awaitReady() {
