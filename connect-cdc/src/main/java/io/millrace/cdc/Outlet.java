@@ -2,6 +2,7 @@ package io.millrace.cdc;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.common.task.InFlight;
 import io.millrace.common.task.Metric;
 import io.millrace.common.task.TaskMetrics;
 import io.millrace.common.value.Footprint;
@@ -28,7 +29,8 @@ final class Outlet {
 
   private final CdcSettings settings;
   private final TaskMetrics metrics;
-  private final BlockingQueue<List<SourceRecord>> batches = new ArrayBlockingQueue<>(1);
+  private final BlockingQueue<Batch> batches = new ArrayBlockingQueue<>(1);
+  private final InFlight inFlight = new InFlight();
   private final AtomicLong unsettled = new AtomicLong();
   private volatile @Nullable RuntimeException failure;
   private volatile Optional<Instant> readUpTo = Optional.empty();
@@ -40,6 +42,8 @@ final class Outlet {
   private long rows;
   private long tombstones;
   private long bytes;
+
+  private record Batch(List<SourceRecord> records, long bytes) {}
 
   Outlet(CdcSettings settings, TaskMetrics metrics) {
     this.settings = settings;
@@ -108,7 +112,7 @@ final class Outlet {
   void flush() throws InterruptedException {
     if (!batch.isEmpty()) {
       unsettled.addAndGet(batch.size());
-      batches.put(batch);
+      batches.put(new Batch(batch, bytes));
       metrics.succeeded();
       batch = new ArrayList<>();
       bytes = 0;
@@ -125,7 +129,16 @@ final class Outlet {
     if (cause != null && unsettled.get() <= 0) {
       throw cause;
     }
-    return batches.poll(POLL_MS, TimeUnit.MILLISECONDS);
+    Batch next = inFlight.awaitRoom() ? batches.poll(POLL_MS, TimeUnit.MILLISECONDS) : null;
+    if (next == null) {
+      return null;
+    }
+    inFlight.add(next.records.size(), next.bytes);
+    return next.records;
+  }
+
+  void commit() {
+    inFlight.commit();
   }
 
   /** A record that was not stored was filtered out. */
@@ -134,6 +147,7 @@ final class Outlet {
       metrics.count(stored ? Metric.RECORDS : Metric.SKIPPED);
     }
     unsettled.decrementAndGet();
+    inFlight.acknowledge();
   }
 
   private void append(

@@ -47,6 +47,7 @@ final class RunningCapture implements AutoCloseable {
   }
 
   void acknowledge() throws InterruptedException {
+    outlet.commit();
     Debezium current = debezium;
     if (current != null) {
       current.acknowledge();

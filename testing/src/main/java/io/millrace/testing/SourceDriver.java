@@ -67,7 +67,7 @@ public class SourceDriver implements SourceTaskContext, OffsetStorageReader, Aut
   }
 
   /** Returns the record as Kafka has it; the task lets go of the value at its next poll. */
-  protected SourceRecord acknowledge(SourceRecord record) throws InterruptedException {
+  public SourceRecord acknowledge(SourceRecord record) throws InterruptedException {
     store(record);
     task().commitRecord(record, STORED);
     return record.newRecord(

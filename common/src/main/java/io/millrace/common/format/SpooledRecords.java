@@ -31,7 +31,7 @@ public final class SpooledRecords extends AbstractList<Object> implements AutoCl
   private final @Nullable Charset charset;
   private final JsonReader json;
   private Consumer<Object> listener = record -> {};
-  private long bytes;
+  private final long bytes;
   private long bytesSinceRecord;
   private int size;
   private Object last = Map.of();
@@ -42,7 +42,13 @@ public final class SpooledRecords extends AbstractList<Object> implements AutoCl
     this.layout = layout;
     this.charset = charset;
     this.json = json;
-    file =
+    file = spool(in);
+    bytes = file.size();
+  }
+
+  /** Copies a reply into a file that closing deletes, and returns that at its start. */
+  public static FileChannel spool(InputStream in) throws IOException {
+    FileChannel file =
         FileChannel.open(
             Files.createTempFile("millrace", null),
             StandardOpenOption.READ,
@@ -54,10 +60,10 @@ public final class SpooledRecords extends AbstractList<Object> implements AutoCl
       for (int count = in.readNBytes(buffer, 0, buffer.length);
           count > 0;
           count = in.readNBytes(buffer, 0, buffer.length)) {
-        bytes += count;
-        checkSize(bytes);
         out.write(buffer, 0, count);
+        checkSize(file.position());
       }
+      return file.position(0);
     } catch (IOException | RuntimeException e) {
       file.close();
       throw e;

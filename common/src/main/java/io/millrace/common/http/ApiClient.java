@@ -80,7 +80,7 @@ public final class ApiClient implements AutoCloseable {
       throws InterruptedException {
     while (true) {
       Courier.Answer answer = courier.deliver(request, isWanted);
-      Reply reply = answer.reply();
+      Reply reply = answer.arrival().reply();
       trace(request, reply);
       Verdict verdict = route.rules().apply(reply);
       int times = timesByRule.merge(verdict.rule(), 1, Integer::sum);

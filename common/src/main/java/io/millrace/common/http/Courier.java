@@ -99,7 +99,8 @@ record Courier(
     HttpUrl target = location == null ? null : unsigned.url().resolve(location);
     if (target == null) {
       // Links are resolved against the reply's address, which must not pass on a key.
-      return new Answer(replies.read(response.newBuilder().request(unsigned).build()), credential);
+      return new Answer(
+          replies.receive(response.newBuilder().request(unsigned).build()), credential);
     }
     Request.Builder next = unsigned.newBuilder().url(target);
     // A 301 keeps its method: as a GET, a write or a search would seem to succeed and be lost.
@@ -114,5 +115,5 @@ record Courier(
   private record Redirect(Request request) implements Hop {}
 
   /** A reply, and the credential that was current when its request went out. */
-  record Answer(Reply reply, Credential credential) implements Hop {}
+  record Answer(ReplyReader.Arrival arrival, Credential credential) implements Hop {}
 }

@@ -9,6 +9,7 @@ import io.millrace.common.http.BodyReader;
 import io.millrace.common.http.Effect;
 import io.millrace.common.task.TaskServices;
 import io.millrace.common.value.JsonReader;
+import io.millrace.source.task.Room;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -32,7 +33,7 @@ final class AccountClients implements AutoCloseable {
     this.tasks = tasks;
   }
 
-  Sender sender(Api api) {
+  Sender sender(Api api, Room.Share share) {
     Map<Exchange, HttpUrl> homes = new ConcurrentHashMap<>();
     return (exchange, layout, request) -> {
       ApiClient client =
@@ -42,7 +43,8 @@ final class AccountClients implements AutoCloseable {
                   layout,
                   homes.computeIfAbsent(exchange, same -> api.home(exchange.request()))),
               this::client);
-      return client.fetch(request);
+      return share.asking(
+          () -> client.fetch(request.newBuilder().tag(Room.Share.class, share).build()));
     };
   }
 
@@ -56,7 +58,7 @@ final class AccountClients implements AutoCloseable {
         kind.home,
         kind.exchange.rules(),
         kind.exchange.rate().map(rate -> rate.sharedBy(tasks)),
-        new BodyReader(kind.layout, json),
+        new RoomedReplies(new BodyReader(kind.layout, json)),
         Effect.READ);
   }
 }

@@ -18,6 +18,7 @@ import io.millrace.source.task.ChangeDetection;
 import io.millrace.source.task.Polling;
 import io.millrace.source.task.Position;
 import io.millrace.source.task.Reader;
+import io.millrace.source.task.Room;
 import io.millrace.source.task.Source;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -116,7 +117,7 @@ final class ApiSource implements Source {
   }
 
   @Override
-  public List<Reader> open(TaskServices task) {
+  public List<Reader> open(TaskServices task, Room room) {
     List<Feed> own = task.id().share(feeds);
     SpareThreads threads = new SpareThreads(task.id(), concurrency - own.size());
     Map<String, AccountClients> accounts = new HashMap<>();
@@ -128,12 +129,13 @@ final class ApiSource implements Source {
               id ->
                   new AccountClients(
                       feed, polling.patience().timeout(), json, task, tasksOf(id, task.id())));
+      Room.Share share = room.shareOf(feed.partition());
       Plan plan =
           new Plan(
               feed,
-              account.sender(feed.api()),
+              account.sender(feed.api(), share),
               adapter,
-              new Ahead(threads, concurrency),
+              new Ahead(threads, concurrency, share),
               Clock.systemUTC(),
               task.redactor());
       readers.add(

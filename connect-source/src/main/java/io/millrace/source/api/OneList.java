@@ -17,7 +17,8 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Reads one list by its strategy, and hands its records on in pages of a bounded size. */
-record OneList(Strategy strategy, Shaper shaper, Supplier<Scope> scope) implements Pipeline {
+record OneList(Strategy strategy, Shaper shaper, Supplier<Scope> scope, Runnable whenSent)
+    implements Pipeline {
   private static final long LARGE_PAGE_BYTES = 8 << 20;
   private static final long PART_BYTES = 2 << 20;
   // How large a detail is shows only once it is here.
@@ -69,6 +70,7 @@ record OneList(Strategy strategy, Shaper shaper, Supplier<Scope> scope) implemen
         throw new InterruptedException();
       }
       send(after, isLarge ? partBytes : bytes);
+      whenSent.run();
     }
 
     @Override

@@ -155,7 +155,9 @@ final class Plan {
                         ? new ExactRead(tools, cursor, start)
                         : new Sweep(tools, cursor, start, role == Role.CHANGES && read.isLog()))
             .orElseGet(() -> new FullRead(tools, role == Role.RECURRING));
-    return new OneList(strategy, shaper(name, read, variables, role), variables);
+    // A nested list is read while the page of its record is held.
+    Runnable whenSent = role == Role.NESTED ? () -> {} : ahead.share()::release;
+    return new OneList(strategy, shaper(name, read, variables, role), variables, whenSent);
   }
 
   private Shaper shaper(String name, Read read, Supplier<Scope> variables, Role role) {

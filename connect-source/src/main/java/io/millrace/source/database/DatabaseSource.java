@@ -20,6 +20,7 @@ import io.millrace.source.task.Polling;
 import io.millrace.source.task.Position;
 import io.millrace.source.task.Reader;
 import io.millrace.source.task.RecordFormat;
+import io.millrace.source.task.Room;
 import io.millrace.source.task.Source;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -146,7 +147,7 @@ final class DatabaseSource implements Source {
   }
 
   @Override
-  public List<Reader> open(TaskServices task) {
+  public List<Reader> open(TaskServices task, Room room) {
     if (awaitsTables) {
       return List.of(new StandIn(this, task.retries()));
     }
@@ -155,7 +156,12 @@ final class DatabaseSource implements Source {
         .<Reader>map(
             origin ->
                 new TableReader(
-                    new Rows(sessions, origin, rules.of(origin.label()), isExact),
+                    new Rows(
+                        sessions,
+                        room.shareOf(origin.partition()),
+                        origin,
+                        rules.of(origin.label()),
+                        isExact),
                     topic(origin),
                     task.id()))
         .toList();

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.millrace.common.sql.Browser;
+import io.millrace.source.task.Room;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,7 +21,11 @@ import org.jspecify.annotations.Nullable;
  * unique.
  */
 final class Rows {
+  // What a spool keeps in memory, and the page that is made of it.
+  private static final long CHUNK_BYTES = 16 << 20;
+
   private final Sessions sessions;
+  private final Room.Share share;
   private final Origin origin;
   private final TableRules rules;
   private final boolean isExact;
@@ -32,8 +37,9 @@ final class Rows {
     void take(Chunk chunk) throws InterruptedException;
   }
 
-  Rows(Sessions sessions, Origin origin, TableRules rules, boolean isExact) {
+  Rows(Sessions sessions, Room.Share share, Origin origin, TableRules rules, boolean isExact) {
     this.sessions = sessions;
+    this.share = share;
     this.origin = origin;
     this.rules = rules;
     this.isExact = isExact;
@@ -77,19 +83,21 @@ final class Rows {
 
   private Chunk read(Sessions.Work<Optional<Chunk>> fetch, Taker taker)
       throws InterruptedException {
-    return sessions.inTurn(
-        () -> {
-          Optional<Chunk> chunk = Optional.empty();
-          while (chunk.isEmpty()) {
-            chunk = sessions.transact(fetch);
-          }
-          try {
-            taker.take(chunk.get());
-            return chunk.get();
-          } finally {
-            chunk.get().rows().close();
-          }
-        });
+    share.take(CHUNK_BYTES);
+    try {
+      Optional<Chunk> chunk = Optional.empty();
+      while (chunk.isEmpty()) {
+        chunk = sessions.transact(fetch);
+      }
+      try {
+        taker.take(chunk.get());
+        return chunk.get();
+      } finally {
+        chunk.get().rows().close();
+      }
+    } finally {
+      share.release();
+    }
   }
 
   /** Empty if it has to be tried again with fewer rows at once. */

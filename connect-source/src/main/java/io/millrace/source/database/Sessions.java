@@ -26,7 +26,7 @@ final class Sessions implements AutoCloseable {
   private final Polling polling;
   private final Retries retries;
   private final Semaphore free = new Semaphore(MOST, true);
-  private final Semaphore turns;
+
   private final Deque<Session> idle = new ConcurrentLinkedDeque<>();
   private final Set<Session> open = ConcurrentHashMap.newKeySet();
   private volatile boolean closed;
@@ -40,8 +40,6 @@ final class Sessions implements AutoCloseable {
     this.login = login;
     this.polling = polling;
     this.retries = retries;
-    // A reader at its limit waits for the next run with its rows in hand.
-    turns = new Semaphore(polling.limit() > 0 ? Integer.MAX_VALUE : MOST, true);
   }
 
   static RuntimeException failure(Dialect dialect, SQLException cause) {
@@ -59,16 +57,6 @@ final class Sessions implements AutoCloseable {
 
   <T> T transact(Work<T> work) throws InterruptedException {
     return retries.run(() -> attempt(work));
-  }
-
-  /** Only so many readers hold rows at once, however many tables there are. */
-  <T> T inTurn(Retries.Attempt<T> work) throws InterruptedException {
-    turns.acquire();
-    try {
-      return work.run();
-    } finally {
-      turns.release();
-    }
   }
 
   @Override

@@ -15,6 +15,7 @@ import io.millrace.source.task.ChangeDetection;
 import io.millrace.source.task.Polling;
 import io.millrace.source.task.Position;
 import io.millrace.source.task.Reader;
+import io.millrace.source.task.Room;
 import io.millrace.source.task.Source;
 import java.time.Duration;
 import java.util.List;
@@ -122,7 +123,7 @@ final class FileSource implements Source {
   }
 
   @Override
-  public List<Reader> open(TaskServices task) {
+  public List<Reader> open(TaskServices task, Room room) {
     int share = task.id().index();
     Folder folder =
         new Folder(

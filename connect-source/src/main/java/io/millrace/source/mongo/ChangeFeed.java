@@ -42,24 +42,31 @@ record ChangeFeed(Selection selection) implements Traversal {
   }
 
   @Override
-  public void read(OpenCollection collection, Documents out) throws InterruptedException {
-    Optional<String> gap = loadAndFollow(collection, out);
+  public boolean watches(Position position) {
+    return token(position).isPresent() && position.get(LOADING).isEmpty();
+  }
+
+  @Override
+  public void read(OpenCollection collection, Documents out, Turn turn)
+      throws InterruptedException {
+    Optional<String> gap = loadAndFollow(collection, out, turn);
     while (gap.isPresent()) {
       out.gap(
           gap.get()
               + ", so changes are out of reach; resetting the connector's offsets loads it afresh");
       out.flush(Position.START);
-      gap = loadAndFollow(collection, out);
+      gap = loadAndFollow(collection, out, turn);
     }
   }
 
-  private Optional<String> loadAndFollow(OpenCollection collection, Documents out)
+  private Optional<String> loadAndFollow(OpenCollection collection, Documents out, Turn turn)
       throws InterruptedException {
     try {
-      if (token(out.position()).isEmpty() || out.position().get(LOADING).isPresent()) {
-        load(collection, out);
+      if (!watches(out.position())) {
+        turn.makeRoom();
+        load(collection, out, turn);
       }
-      return follow(collection, out);
+      return follow(collection, out, turn);
     } catch (MongoServerException e) {
       if (TOKEN_IS_GONE.contains(e.getCode()) && token(out.position()).isPresent()) {
         return Optional.of(
@@ -69,7 +76,8 @@ record ChangeFeed(Selection selection) implements Traversal {
     }
   }
 
-  private void load(OpenCollection collection, Documents out) throws InterruptedException {
+  private void load(OpenCollection collection, Documents out, Turn turn)
+      throws InterruptedException {
     Optional<BsonDocument> stored = token(out.position());
     // Also for a load that goes on: its token may be gone, and it would be in vain.
     try (MongoChangeStreamCursor<ChangeStreamDocument<RawBsonDocument>> stream =
@@ -79,12 +87,12 @@ record ChangeFeed(Selection selection) implements Traversal {
         out.flush(at(requireNonNull(stream.getResumeToken())).with(LOADING, "true"));
       }
     }
-    new Scan(selection).readAll(collection, out);
+    new Scan(selection).readAll(collection, out, turn);
     out.flush(at(token(out.position()).orElseThrow()));
   }
 
   /** Reads to the present, and says so if the collection has come to an end. */
-  private Optional<String> follow(OpenCollection collection, Documents out)
+  private Optional<String> follow(OpenCollection collection, Documents out, Turn turn)
       throws InterruptedException {
     try (MongoChangeStreamCursor<ChangeStreamDocument<RawBsonDocument>> stream =
         watch(collection, token(out.position()))) {
@@ -102,15 +110,18 @@ record ChangeFeed(Selection selection) implements Traversal {
         // oplog.
         reached = requireNonNullElse(stream.getResumeToken(), reached);
         if (event != null) {
+          turn.makeRoom();
           events.add(event);
         }
         boolean isLast =
             event == null || requireNonNull(event.getClusterTime()).compareTo(began) > 0;
-        if (isLast || events.isFull()) {
-          events.flush(at(reached));
-        }
         if (isLast) {
+          events.flush(at(reached));
           return Optional.empty();
+        }
+        if (events.isFull()) {
+          events.send();
+          turn.flush(out, at(reached));
         }
       }
     }

@@ -9,6 +9,7 @@ import io.millrace.common.task.Outage;
 import io.millrace.common.task.Retries;
 import io.millrace.source.task.Position;
 import io.millrace.source.task.Reader;
+import io.millrace.source.task.Room;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -21,6 +22,8 @@ final class CollectionReader implements Reader {
   private final Supplier<Traversal> traversals;
   private final boolean decimalsAsText;
   private final Retries retries;
+  private final Room.Share share;
+  private final long limit;
   private Traversal traversal;
 
   CollectionReader(
@@ -28,12 +31,16 @@ final class CollectionReader implements Reader {
       SharedClient client,
       Supplier<Traversal> traversals,
       boolean decimalsAsText,
-      Retries retries) {
+      Retries retries,
+      Room.Share share,
+      long limit) {
     this.feed = feed;
     this.client = client;
     this.traversals = traversals;
     this.decimalsAsText = decimalsAsText;
     this.retries = retries;
+    this.share = share;
+    this.limit = limit;
     this.traversal = traversals.get();
   }
 
@@ -53,7 +60,11 @@ final class CollectionReader implements Reader {
     Traversal working = traversal;
     // After a failure, what it remembers as delivered may not have been.
     traversal = traversals.get();
-    traversal = retries.run(() -> attempt(working, out));
+    boolean isDone = false;
+    while (!isDone) {
+      isDone = retries.run(() -> attempt(working, out));
+    }
+    traversal = working;
     pages.endSnapshot();
   }
 
@@ -62,15 +73,20 @@ final class CollectionReader implements Reader {
     client.close();
   }
 
-  private Traversal attempt(Traversal working, Documents out) throws InterruptedException {
-    try (ClientSession session = client.session()) {
-      OpenCollection collection = new OpenCollection(client.database(), session, feed.collection());
+  /** False if it has made way for other readers. */
+  private boolean attempt(Traversal working, Documents out) throws InterruptedException {
+    try (Turn turn = new Turn(share, working.watches(out.position()));
+        ClientSession session = client.session()) {
+      OpenCollection collection =
+          new OpenCollection(client.database(), session, feed.collection(), limit);
       if (out.position().values().isEmpty()) {
         collection.checkExists();
       }
       out.learnIdType(collection::greatestId);
-      working.read(collection, out);
-      return working;
+      working.read(collection, out, turn);
+      return true;
+    } catch (Turn.Over e) {
+      return false;
     } catch (MongoException e) {
       String story = "Cannot read the collection " + feed.collection();
       // The server drops a cursor that waits for long, as it does behind a limit.

@@ -62,10 +62,15 @@ final class Events {
   }
 
   void flush(Position reached) throws InterruptedException {
+    send();
+    out.flush(reached);
+  }
+
+  /** Leaves the last page to be flushed. */
+  void send() throws InterruptedException {
     send(events);
     events.clear();
     bytes = 0;
-    out.flush(reached);
   }
 
   private void send(List<Event> some) throws InterruptedException {

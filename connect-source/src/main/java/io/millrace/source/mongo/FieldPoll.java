@@ -96,7 +96,8 @@ final class FieldPoll implements Traversal {
   }
 
   @Override
-  public void read(OpenCollection collection, Documents out) throws InterruptedException {
+  public void read(OpenCollection collection, Documents out, Turn turn)
+      throws InterruptedException {
     Position from =
         out.position().values().isEmpty()
             ? Position.START.with(START, field.resolvedStart().orElse(null))
@@ -121,7 +122,7 @@ final class FieldPoll implements Traversal {
         }
         remember(field.in(document), fingerprint, now);
         if (out.isFull()) {
-          out.flush(raised(from));
+          turn.flush(out, raised(from));
         }
       }
     }

@@ -13,6 +13,7 @@ import io.millrace.source.task.ChangeDetection;
 import io.millrace.source.task.Polling;
 import io.millrace.source.task.Position;
 import io.millrace.source.task.Reader;
+import io.millrace.source.task.Room;
 import io.millrace.source.task.Source;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -83,11 +84,19 @@ final class MongoSource implements Source {
   }
 
   @Override
-  public List<Reader> open(TaskServices task) {
+  public List<Reader> open(TaskServices task, Room room) {
     SharedClient client = new SharedClient(login, polling.patience().timeout(), task.id());
     return task.id().share(feeds).stream()
         .<Reader>map(
-            feed -> new CollectionReader(feed, client, traversals, decimalsAsText, task.retries()))
+            feed ->
+                new CollectionReader(
+                    feed,
+                    client,
+                    traversals,
+                    decimalsAsText,
+                    task.retries(),
+                    room.shareOf(feed.partition()),
+                    polling.limit()))
         .toList();
   }
 

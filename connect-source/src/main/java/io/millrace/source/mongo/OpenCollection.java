@@ -37,9 +37,12 @@ final class OpenCollection {
 
   private final MongoDatabase database;
   private final ClientSession session;
+  private final int batchSize;
   private final MongoCollection<RawBsonDocument> collection;
 
-  OpenCollection(MongoDatabase database, ClientSession session, String name) {
+  OpenCollection(MongoDatabase database, ClientSession session, String name, long limit) {
+    // A reader at its limit waits for the next run with its batch in hand.
+    this.batchSize = limit == 0 ? 0 : (int) Math.min(limit + 1, Integer.MAX_VALUE);
     this.database = database;
     this.session = session;
     this.collection = database.getCollection(name, RawBsonDocument.class);
@@ -80,6 +83,7 @@ final class OpenCollection {
         .projection(selection.projection())
         .sort(order)
         .allowDiskUse(true)
+        .batchSize(batchSize)
         .timeoutMode(TimeoutMode.ITERATION)
         .cursor();
   }

@@ -28,13 +28,14 @@ record Scan(Selection selection) implements Traversal {
   }
 
   @Override
-  public void read(OpenCollection collection, Documents out) throws InterruptedException {
-    readAll(collection, out);
+  public void read(OpenCollection collection, Documents out, Turn turn)
+      throws InterruptedException {
+    readAll(collection, out, turn);
     out.flush(Position.START);
   }
 
   /** Leaves the last page to be flushed. */
-  void readAll(OpenCollection collection, Documents out) throws InterruptedException {
+  void readAll(OpenCollection collection, Documents out, Turn turn) throws InterruptedException {
     boolean isById = selection.sort().isEmpty();
     Bson rest =
         out.position()
@@ -49,7 +50,8 @@ record Scan(Selection selection) implements Traversal {
         RawBsonDocument document = cursor.next();
         out.add(document);
         if (out.isFull()) {
-          out.flush(
+          turn.flush(
+              out,
               Optional.ofNullable(isById ? document.get(DocumentKeys.ID) : null)
                   .map(BsonTypes::json)
                   .filter(id -> id.length() <= LONGEST_STORED_ID)

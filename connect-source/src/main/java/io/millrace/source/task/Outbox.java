@@ -8,7 +8,6 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.apache.kafka.connect.errors.ConnectException;
-import org.jspecify.annotations.Nullable;
 
 /** The queue between the readers and {@code poll}, bounded in bytes. */
 final class Outbox {
@@ -16,7 +15,10 @@ final class Outbox {
   private static final int CAPACITY_BYTES = 4 << 20;
 
   private final Semaphore room = new Semaphore(CAPACITY_BYTES, true);
-  private final BlockingQueue<Supplier<List<TrackedRecord>>> entries = new LinkedBlockingQueue<>();
+  private final BlockingQueue<Supplier<Batch>> entries = new LinkedBlockingQueue<>();
+
+  /** Some records, and the heap that they hold. */
+  record Batch(List<TrackedRecord> records, long bytes) {}
 
   /** Waits for room. A page larger than the whole queue goes in alone. */
   void put(List<TrackedRecord> records, long bytes) throws InterruptedException {
@@ -28,7 +30,7 @@ final class Outbox {
     entries.add(
         () -> {
           room.release(taken);
-          return records;
+          return new Batch(records, bytes);
         });
   }
 
@@ -40,8 +42,8 @@ final class Outbox {
         });
   }
 
-  @Nullable List<TrackedRecord> take(Duration limit) throws InterruptedException {
-    Supplier<List<TrackedRecord>> entry = entries.poll(limit.toMillis(), TimeUnit.MILLISECONDS);
-    return entry == null ? null : entry.get();
+  Batch take(Duration limit) throws InterruptedException {
+    Supplier<Batch> entry = entries.poll(limit.toMillis(), TimeUnit.MILLISECONDS);
+    return entry == null ? new Batch(List.of(), 0) : entry.get();
   }
 }

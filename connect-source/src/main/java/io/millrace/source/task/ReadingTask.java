@@ -59,6 +59,14 @@ public abstract class ReadingTask extends SourceTask {
   }
 
   @Override
+  public final void commit() {
+    RunningSource started = running;
+    if (started != null) {
+      started.commit();
+    }
+  }
+
+  @Override
   public final void stop() {
     RunningSource started = running;
     if (started != null) {

@@ -24,6 +24,7 @@ final class Runner implements Runnable, Reader.Pages {
   private final Source source;
   private final Polling polling;
   private final Outbox outbox;
+  private final Room.Share share;
   private final Heartbeats heartbeats;
   private final Parts parts;
   private final TaskServices task;
@@ -42,6 +43,7 @@ final class Runner implements Runnable, Reader.Pages {
       Checkpoint stored,
       Source source,
       Outbox outbox,
+      Room.Share share,
       OffsetStorageReader offsets,
       Optional<Shelf> shelf,
       TaskServices task) {
@@ -53,6 +55,7 @@ final class Runner implements Runnable, Reader.Pages {
     this.source = source;
     this.polling = source.polling();
     this.outbox = outbox;
+    this.share = share;
     this.task = task;
     this.report = new RunReport(task.redactor());
     this.maker = new RecordMaker(reader, polling, task);
@@ -68,6 +71,7 @@ final class Runner implements Runnable, Reader.Pages {
       heartbeats.awaitFirstRun(checkpoint);
       // A run that was broken off is finished under its old id: its first part is not fresh.
       checkpoint = checkpoint.begin(checkpoint.pendingRun().orElse(polling.runId()));
+      share.beginRun();
       while (true) {
         Instant begun = Instant.now();
         read();
@@ -84,6 +88,7 @@ final class Runner implements Runnable, Reader.Pages {
     } finally {
       detector = null;
       heap.release();
+      share.endRun();
     }
   }
 
@@ -230,11 +235,13 @@ final class Runner implements Runnable, Reader.Pages {
 
   /** Ends this run, waits until the next is due, and begins that. */
   private void nextRun() throws InterruptedException {
+    share.endRun();
     parts.awaitDelivery();
     RunEnd end = report.end(checkpoint.pendingRun().orElseThrow(), source.partitions().size());
     checkpoint = checkpoint.end(end);
     heartbeats.awaitNextRun(end, checkpoint);
     checkpoint = checkpoint.begin(polling.runId());
+    share.beginRun();
     report = new RunReport(task.redactor());
   }
 

@@ -1,9 +1,8 @@
 package io.millrace.source.task;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.millrace.common.config.ConnectSettings;
 import io.millrace.common.secret.Redactor;
+import io.millrace.common.task.InFlight;
 import io.millrace.common.task.Metric;
 import io.millrace.common.task.TaskMetrics;
 import io.millrace.common.task.TaskServices;
@@ -28,7 +27,11 @@ final class RunningSource implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(RunningSource.class);
   private static final Duration POLL_WAIT = Duration.ofMillis(100);
 
+  // Of a value, only its bytes are kept until Kafka has them.
+  private static final int HEAP_PER_BYTE_SENT = 2;
+
   private final Outbox outbox = new Outbox();
+  private final InFlight inFlight = new InFlight();
   private final List<Reader> readers = new ArrayList<>();
   private final List<Thread> threads = new ArrayList<>();
   private final AtomicBoolean warnedOfDrops = new AtomicBoolean();
@@ -58,7 +61,8 @@ final class RunningSource implements AutoCloseable {
     shelf = changes.map(any -> shelves.apply(any, task));
     toleratesLoss = ConnectSettings.toleratesErrors(config);
     try {
-      readers.addAll(source.open(task));
+      Room room = new Room();
+      readers.addAll(source.open(task, room));
       Map<Map<String, String>, Map<String, Object>> stored =
           offsets.offsets(readers.stream().map(RecordMaker::partition).toList());
       outage =
@@ -85,6 +89,7 @@ final class RunningSource implements AutoCloseable {
                         Checkpoint.of(stored.get(reader.partition())),
                         source,
                         outbox,
+                        room.shareOf(reader.partition()),
                         offsets,
                         shelf,
                         task)));
@@ -102,10 +107,19 @@ final class RunningSource implements AutoCloseable {
   @Nullable List<SourceRecord> poll() throws InterruptedException {
     // Connect polls again only when it has converted all that it got before.
     polled.forEach(TrackedRecord::forgetValue);
-    List<TrackedRecord> taken = requireNonNullElse(outbox.take(POLL_WAIT), List.of());
-    polled = outage.map(notice -> notice.orInPlaceOf(taken)).orElse(taken);
+    polled = List.of();
+    if (!inFlight.awaitRoom()) {
+      return null;
+    }
+    Outbox.Batch taken = outbox.take(POLL_WAIT);
+    polled = outage.map(notice -> notice.orInPlaceOf(taken.records())).orElse(taken.records());
     polled = nudge.isPresent() ? nudge.get().orInPlaceOf(polled) : polled;
+    inFlight.add(polled.size(), taken.bytes() / HEAP_PER_BYTE_SENT);
     return polled.isEmpty() ? null : Collections.unmodifiableList(polled);
+  }
+
+  void commit() {
+    inFlight.commit();
   }
 
   /** A record without metadata was filtered out or, where errors are tolerated, perhaps lost. */
@@ -122,6 +136,7 @@ final class RunningSource implements AutoCloseable {
     } else if (!Notices.isNotice(record)) {
       task.metrics().count(Metric.RECORDS);
     }
+    inFlight.acknowledge();
     record.receipt().acknowledge(record, mayBeLost);
   }
 

@@ -32,8 +32,10 @@ public interface Source {
     return Optional.empty();
   }
 
-  /** The readers that fall to one task. */
-  List<Reader> open(TaskServices task);
+  /**
+   * The readers that fall to one task. If there may be several, each takes room for what it holds.
+   */
+  List<Reader> open(TaskServices task, Room room);
 
   /**
    * Throws {@link IllegalArgumentException} for a position that this partition's reader refuses.

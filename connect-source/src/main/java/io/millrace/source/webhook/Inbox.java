@@ -3,6 +3,7 @@ package io.millrace.source.webhook;
 import io.millrace.common.value.Footprint;
 import io.millrace.common.value.StoredFormat;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -12,6 +13,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.connect.data.Schema;
@@ -41,6 +43,7 @@ final class Inbox implements AutoCloseable {
   private final Semaphore room = new Semaphore(CAPACITY_BYTES);
   private final AtomicLong sequence = new AtomicLong();
   private final String topic;
+  private List<EventRecord> taken = List.of();
   private volatile boolean closed;
 
   Inbox(String topic) {
@@ -74,18 +77,28 @@ final class Inbox implements AutoCloseable {
 
   /** Everything that waits, as soon as anything does: each sender is waiting for its answer. */
   @Nullable List<SourceRecord> take() throws InterruptedException {
+    taken = List.of();
     List<EventRecord> first = queue.poll(POLL_WAIT_MS, TimeUnit.MILLISECONDS);
     if (first == null) {
       return null;
     }
     List<List<EventRecord>> more = new ArrayList<>();
     queue.drainTo(more);
-    List<SourceRecord> records = new ArrayList<>(first);
-    more.forEach(records::addAll);
-    return records;
+    taken = new ArrayList<>(first);
+    more.forEach(taken::addAll);
+    return Collections.unmodifiableList(taken);
   }
 
-  void acknowledge(SourceRecord record, boolean mayBeLost) {
+  /** Those of the last {@link #take}. */
+  List<? extends SourceRecord> unacknowledged() {
+    return taken.stream().filter(record -> !record.isAcknowledged.get()).toList();
+  }
+
+  /** False for a record that was acknowledged before. */
+  boolean acknowledge(SourceRecord record, boolean mayBeLost) {
+    if (((EventRecord) record).isAcknowledged.getAndSet(true)) {
+      return false;
+    }
     Delivery delivery = ((EventRecord) record).delivery;
     if (mayBeLost) {
       delivery.answer.completeExceptionally(
@@ -97,6 +110,7 @@ final class Inbox implements AutoCloseable {
       room.release(delivery.bytes);
       delivery.answer.complete(Answer.STORED);
     }
+    return true;
   }
 
   @Override
@@ -126,6 +140,7 @@ final class Inbox implements AutoCloseable {
    */
   private static final class EventRecord extends SourceRecord {
     final Delivery delivery;
+    final AtomicBoolean isAcknowledged = new AtomicBoolean();
 
     EventRecord(Events.Event event, String topic, long sequence, Delivery delivery) {
       super(

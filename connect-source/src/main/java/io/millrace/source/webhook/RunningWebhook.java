@@ -4,6 +4,7 @@ import io.millrace.common.config.ConnectSettings;
 import io.millrace.common.task.Metric;
 import io.millrace.common.task.TaskMetrics;
 import io.millrace.common.task.TaskServices;
+import io.millrace.common.task.Transactions;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,6 +21,7 @@ final class RunningWebhook implements AutoCloseable {
 
   private final TaskServices task;
   private final Inbox inbox;
+  private final Transactions transactions = new Transactions();
   private final Listener listener;
   private final Optional<Runnable> cancelSubscribing;
   private final boolean toleratesLoss;
@@ -56,17 +58,21 @@ final class RunningWebhook implements AutoCloseable {
     if (failed != null) {
       throw failed;
     }
+    if (transactions.poll()) {
+      inbox.unacknowledged().forEach(dropped -> acknowledge(dropped, false));
+    }
     return inbox.take();
+  }
+
+  void commit() {
+    transactions.commit();
   }
 
   /** A record without metadata was filtered out or, where errors are tolerated, perhaps lost. */
   void acknowledge(SourceRecord record, boolean stored) {
-    if (stored) {
-      task.metrics().count(Metric.RECORDS);
-    } else {
-      task.metrics().count(Metric.SKIPPED);
+    if (inbox.acknowledge(record, !stored && toleratesLoss)) {
+      task.metrics().count(stored ? Metric.RECORDS : Metric.SKIPPED);
     }
-    inbox.acknowledge(record, !stored && toleratesLoss);
   }
 
   @Override

@@ -36,6 +36,14 @@ public final class WebhookSourceTask extends SourceTask {
   }
 
   @Override
+  public void commit() {
+    RunningWebhook started = running;
+    if (started != null) {
+      started.commit();
+    }
+  }
+
+  @Override
   public void stop() {
     RunningWebhook started = running;
     if (started != null) {

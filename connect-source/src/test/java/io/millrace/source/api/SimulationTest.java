@@ -186,7 +186,8 @@ class SimulationTest {
                   work.run();
                 }
               },
-              1 + random.nextInt(8));
+              1 + random.nextInt(8),
+              Ahead.NEVER.share());
       reader =
           new ApiReader(
               feed,

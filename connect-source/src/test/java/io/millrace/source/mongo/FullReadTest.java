@@ -5,11 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.mongodb.ExplainVerbosity;
 import com.mongodb.client.model.Sorts;
+import io.millrace.common.value.Notices;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigValue;
@@ -167,6 +170,34 @@ class FullReadTest extends MongoFixture {
           .hasSizeGreaterThan(300)
           .containsAll(IntStream.rangeClosed(1, 300).mapToObj(String::valueOf).toList());
     }
+  }
+
+  @Test
+  void aLongReadMakesWayForOtherCollectionsAndGoesOnWhereItWas() throws InterruptedException {
+    insertMany(20_000, "");
+    List<String> names = List.of("a", "b", "c", "d");
+    names.forEach(name -> database.createView(name, "items", List.of()));
+    start("collections", String.join(",", names), "cursor.field", "_id");
+
+    // Three fill the room, and Kafka is slow enough for their turns to end.
+    Map<String, Set<Object>> keys = new HashMap<>();
+    int records = 0;
+    for (int ended = 0; ended < names.size(); ) {
+      SourceRecord record = worker.next();
+      if (Notices.isNotice(record)) {
+        assertThat(keys).hasSameSizeAs(names);
+        ended++;
+      } else {
+        keys.computeIfAbsent(record.topic(), first -> new HashSet<>()).add(record.key());
+        records++;
+        if (keys.size() < names.size() && !worker.hasPolled()) {
+          Thread.sleep(1000);
+        }
+      }
+    }
+
+    assertThat(keys.values()).allSatisfy(all -> assertThat(all).hasSize(20_000));
+    assertThat(records).isEqualTo(80_000);
   }
 
   @Test

@@ -1,11 +1,13 @@
 package io.millrace.source.task;
 
+import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 import static org.awaitility.Awaitility.await;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -122,6 +124,28 @@ class ReadingTaskTest {
 
     await().during(Duration.ofMillis(300)).until(() -> queued.get() == 4);
     assertThat(worker.run()).hasSize(100);
+  }
+
+  @Test
+  void pollGivesNoMoreWhileKafkaHasMuchToConfirm() throws InterruptedException {
+    SourceTask task =
+        start(
+            Map.of(),
+            (from, pages) -> {
+              for (int i = 0; i < 100; i++) {
+                pages.accept(new Page(page("1", "a").items(), at("1"), 32 << 20));
+              }
+            });
+    List<SourceRecord> unconfirmed = new ArrayList<>();
+    while (unconfirmed.size() < 4) {
+      unconfirmed.addAll(requireNonNullElse(task.poll(), List.of()));
+    }
+    await().pollInSameThread().during(Duration.ofMillis(300)).until(() -> task.poll() == null);
+    task.commitRecord(unconfirmed.get(0), null);
+    assertThat(worker.next().key()).isEqualTo("a");
+    // An exactly-once worker may never acknowledge what it has dropped.
+    task.commit();
+    assertThat(worker.run()).hasSize(95);
   }
 
   @Test

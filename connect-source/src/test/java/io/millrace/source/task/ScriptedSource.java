@@ -84,7 +84,7 @@ record ScriptedSource(
   }
 
   @Override
-  public List<Reader> open(TaskServices task) {
+  public List<Reader> open(TaskServices task, Room room) {
     return List.of(this);
   }
 

@@ -45,6 +45,29 @@ class AnswersTest extends WebhookFixture {
     assertThat(answer.join().statusCode()).isEqualTo(status);
   }
 
+  @ParameterizedTest
+  @CsvSource({"none, 200", "all, 503"})
+  void whatAnExactlyOnceWorkerLeavesOutOfItsTransactionWasDropped(String tolerance, int status)
+      throws InterruptedException {
+    start(UNSIGNED + "errors.tolerance=" + tolerance);
+    CompletableFuture<HttpResponse<String>> answer = send("[1,2]");
+    List<SourceRecord> records = polled();
+    task.commitRecord(records.get(0), STORED);
+    task.commit();
+    task.poll();
+    assertThat(answer.join().statusCode()).isEqualTo(status);
+  }
+
+  @Test
+  void theCommitOfAnyOtherWorkerConfirmsNothing() throws InterruptedException {
+    start(UNSIGNED);
+    CompletableFuture<HttpResponse<String>> answer = send("1");
+    polled();
+    CompletableFuture.runAsync(task::commit).join();
+    task.poll();
+    await().during(Duration.ofMillis(200)).until(() -> !answer.isDone());
+  }
+
   @Test
   void aRequestThatKafkaDoesNotConfirmGets503AndIsStillSent() {
     start(UNSIGNED + "ack.timeout.ms=100");

@@ -108,7 +108,7 @@ abstract class WebhookFixture {
 
   /** The next records, not yet acknowledged. */
   List<SourceRecord> polled() {
-    return await().pollDelay(Duration.ZERO).until(task::poll, Objects::nonNull);
+    return await().pollInSameThread().pollDelay(Duration.ZERO).until(task::poll, Objects::nonNull);
   }
 
   List<Object> keys() {

@@ -163,7 +163,7 @@ final class OverlapWalk implements Walk {
     long page = offset;
     depth = Math.min(Math.max(1, depth), ahead.widthFor(listing.bytes()));
     for (int i = depth; i > 0 && page < end; i--) {
-      early.computeIfAbsent(page, at -> ahead.start(() -> fetch(at)));
+      early.computeIfAbsent(page, at -> ahead.startPage(listing.bytes(), () -> fetch(at)));
       page += listing.count() - 1;
     }
   }

@@ -110,7 +110,7 @@ final class Slices {
                     < Math.min(MOST_WINDOWS_AT_ONCE, tools.ahead().widthFor(pageBytes))
                         - slots.size()
                         + 1;
-        slot.page = tools.ahead().start(() -> slice.step(maySplit));
+        slot.page = tools.ahead().startPage(pageBytes, () -> slice.step(maySplit));
       }
     }
     return Math.min(width, slots.size());
