@@ -13,13 +13,16 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Passes connections on to a port on loopback, and can go silent on those that are open. */
+/** Passes connections on to a port on loopback, and can go silent, stall or cut them. */
 public final class TcpProxy implements Servers.Server {
   private final ServerSocket listener;
   private final List<Socket> sockets = new CopyOnWriteArrayList<>();
   private final Set<Socket> silenced = ConcurrentHashMap.newKeySet();
   private final ExecutorService threads = Executors.newCachedThreadPool();
-  private final AtomicLong bytesUntilSilence = new AtomicLong(Long.MAX_VALUE);
+  private final AtomicLong bytesUntilFault = new AtomicLong(Long.MAX_VALUE);
+  private volatile Runnable fault = () -> {};
+  private volatile boolean isCut;
+  private volatile boolean isStalled;
 
   public TcpProxy(int target) throws IOException {
     listener = new ServerSocket(0, 10, InetAddress.getLoopbackAddress());
@@ -32,7 +35,34 @@ public final class TcpProxy implements Servers.Server {
 
   /** After so many more bytes, the connections then open stay open and pass nothing. */
   public void goSilentAfter(long bytes) {
-    bytesUntilSilence.set(bytes);
+    after(bytes, () -> silenced.addAll(sockets));
+  }
+
+  /** The same, and so do all later ones. */
+  public void stallAfter(long bytes) {
+    after(
+        bytes,
+        () -> {
+          isStalled = true;
+          silenced.addAll(sockets);
+        });
+  }
+
+  /** After so many more bytes, hangs up on the connections then open and on all later ones. */
+  public void cutAfter(long bytes) {
+    after(
+        bytes,
+        () -> {
+          isCut = true;
+          hangUp();
+        });
+  }
+
+  /** Lets new connections pass again. */
+  public void mend() {
+    after(Long.MAX_VALUE, () -> {});
+    isCut = false;
+    isStalled = false;
   }
 
   public boolean hasGoneSilent() {
@@ -43,6 +73,19 @@ public final class TcpProxy implements Servers.Server {
   public void close() {
     threads.shutdownNow();
     try (listener) {
+      hangUp();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private void after(long bytes, Runnable next) {
+    fault = next;
+    bytesUntilFault.set(bytes);
+  }
+
+  private void hangUp() {
+    try {
       for (Socket socket : sockets) {
         socket.close();
       }
@@ -55,10 +98,17 @@ public final class TcpProxy implements Servers.Server {
     try {
       while (true) {
         Socket client = listener.accept();
+        if (isCut) {
+          client.close();
+          continue;
+        }
         Socket server = new Socket(InetAddress.getLoopbackAddress(), target);
         client.setTcpNoDelay(true);
         server.setTcpNoDelay(true);
         sockets.addAll(List.of(client, server));
+        if (isStalled) {
+          silenced.addAll(List.of(client, server));
+        }
         threads.execute(() -> pass(client, server));
         threads.execute(() -> pass(server, client));
       }
@@ -76,9 +126,9 @@ public final class TcpProxy implements Servers.Server {
           count > 0 && !silenced.contains(from);
           count = from.getInputStream().read(buffer)) {
         to.getOutputStream().write(buffer, 0, count);
-        if (bytesUntilSilence.addAndGet(-count) <= 0) {
-          bytesUntilSilence.set(Long.MAX_VALUE);
-          silenced.addAll(sockets);
+        if (bytesUntilFault.addAndGet(-count) <= 0) {
+          bytesUntilFault.set(Long.MAX_VALUE);
+          fault.run();
         }
       }
       if (!silenced.contains(from)) {

@@ -1,6 +1,6 @@
 package io.millrace.sink.database;
 
-import static io.millrace.sink.task.FakeWorker.eventually;
+import static io.millrace.testing.SinkDriver.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

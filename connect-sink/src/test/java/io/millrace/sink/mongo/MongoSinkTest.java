@@ -1,7 +1,7 @@
 package io.millrace.sink.mongo;
 
-import static io.millrace.sink.task.FakeWorker.eventually;
 import static io.millrace.sink.task.FakeWorker.json;
+import static io.millrace.testing.SinkDriver.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

@@ -94,8 +94,8 @@ class WritingTaskTest {
     start(1, this::write);
     worker.put(records("x".repeat(5 << 20)));
 
-    worker.task.close(worker.assignment());
-    worker.task.open(worker.assignment());
+    worker.task().close(worker.assignment());
+    worker.task().open(worker.assignment());
     await().pollInSameThread().until(() -> worker.committable() == 1 && worker.paused.isEmpty());
     down.set(false);
     worker.deliver(records("b"));
