@@ -38,6 +38,11 @@ public record Platform(String connect, String mode, Path javaHome) {
     assumeFalse(isStandalone(), "Standalone Connect has no " + feature);
   }
 
+  /** Started without one, such a worker finds no converter or transform in its plugin path. */
+  boolean needsConnectorFile() {
+    return isOldest() && isStandalone();
+  }
+
   Path libraries() {
     return Shared.checkout()
         .resolve(isOldest() ? "testing/connect-3.9" : "testing/kafka")

@@ -26,6 +26,10 @@ import org.jspecify.annotations.Nullable;
 /** A stock Connect worker in a JVM of its own, and its REST API. */
 public final class Worker implements Servers.Server {
   private static final ObjectMapper JSON = new ObjectMapper();
+  private static final String FIRST_CONNECTOR =
+      """
+      {"name": "first", "initial_state": "STOPPED", "config": {"connector.class": "WebhookSourceConnector",
+       "host": "127.0.0.1", "port": "1", "topic": "unused", "signature.required": "false"}}""";
 
   private final HttpClient http =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
@@ -100,6 +104,9 @@ public final class Worker implements Servers.Server {
                         broker.address(), url, pluginPath, folder.getFileName(), offsetFile())
                 + properties);
     command = StockKafka.command(platform, jvmOptions, platform.mainClass(), config);
+    if (platform.needsConnectorFile()) {
+      command.command().add(StockKafka.write(folder.resolve("first.json"), FIRST_CONNECTOR));
+    }
     command.environment().putAll(environment);
     log = folder.resolve("worker.log");
     process = Child.start(command, log);
@@ -200,6 +207,9 @@ public final class Worker implements Servers.Server {
 
   private void awaitReady() {
     process.waitUntil(() -> send("GET", "/health", null).status() == 200);
+    if (platform.needsConnectorFile()) {
+      call("DELETE", "/connectors/first", null);
+    }
   }
 
   private Answer send(String method, String path, @Nullable Object body)
