@@ -80,7 +80,6 @@ public final class Worker implements Servers.Server {
         listeners=%2$s
         plugin.path=%3$s
         plugin.discovery=service_load
-        offset.storage.file.filename=%5$s
         group.id=%4$s
         config.storage.topic=%4$s-configs
         offset.storage.topic=%4$s-offsets
@@ -100,8 +99,10 @@ public final class Worker implements Servers.Server {
         consumer.session.timeout.ms=5000
         consumer.heartbeat.interval.ms=500
         """
-                    .formatted(
-                        broker.address(), url, pluginPath, folder.getFileName(), offsetFile())
+                    .formatted(broker.address(), url, pluginPath, folder.getFileName())
+                + (platform.isStandalone()
+                    ? "offset.storage.file.filename=" + offsetFile() + "\n"
+                    : "")
                 + properties);
     command = StockKafka.command(platform, jvmOptions, platform.mainClass(), config);
     if (platform.needsConnectorFile()) {
