@@ -260,7 +260,7 @@ class AvroDataTest implements AutoCloseable {
       'float'  | 0.1        | {"f":0.1}
       'float'  | 16777217   | would lose digits
       'double' | 9007199254740993 | would lose digits
-      'string' | null       | Field 'f': expected string, found null
+      'string' | null       | field 'f': expected string, found null
       ['int','double','string'] | 2.5 | "double":2.5
       {'type':'enum','name':'E','symbols':['GOLD']}    | "GOLT" | did you mean 'GOLD'?
       {'type':'int','logicalType':'time-millis'}       | "08:30:00" | {"f":"08:30:00"}

@@ -187,13 +187,15 @@ class FastJsonConverterTest {
 
     assertThatThrownBy(() -> read(enveloped, json.formatted(type, value)))
         .isInstanceOf(DataException.class)
-        .hasMessageContainingAll("Field 'lines[0].n': ", problem);
+        .hasMessageContainingAll("field 'lines[0].n': ", problem);
   }
 
   @Test
   void namesTheFieldThatCannotBeWritten() {
     assertThatThrownBy(() -> write(plain, null, Map.of("a", List.of(1, Map.of("b", Locale.ROOT)))))
-        .hasMessage("Field 'a[1].b': java.util.Locale is not a type of Connect data");
+        .isInstanceOf(DataException.class)
+        .hasMessage(
+            "Cannot write JSON: field 'a[1].b': java.util.Locale is not a type of Connect data");
     assertThatThrownBy(() -> write(plain, Schema.INT32_SCHEMA, "7"))
         .hasMessageContaining("expected int32");
     assertThat(write(plain, null, List.of(1))).isEqualTo("[1]");

@@ -92,7 +92,7 @@ class RealRegistryTest {
     Map<String, ?> noted = Map.of("total", Map.of("cents", 5L), "note", "gift");
 
     assertThatThrownBy(() -> latest.fromConnectData("orders", null, noted))
-        .hasMessageContaining("Field 'note': the registered schema has no such field");
+        .hasMessageContaining("field 'note': the registered schema has no such field");
     byte[] old = lax.fromConnectData("orders", null, noted);
     register(
         "orders-value",

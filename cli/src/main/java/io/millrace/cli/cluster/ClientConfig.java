@@ -5,7 +5,6 @@ import io.millrace.cli.job.Documents;
 import io.millrace.cli.job.References;
 import io.millrace.common.config.Node;
 import io.millrace.common.config.Settings;
-import io.millrace.common.config.Suggestions;
 import io.millrace.common.http.Credential;
 import io.millrace.common.http.Tls;
 import io.millrace.common.state.StateSettings;
@@ -50,7 +49,7 @@ record ClientConfig(Credential credential, OkHttpClient.Builder http, Map<String
               .forEach(
                   (name, value) -> {
                     if (!known.contains(name) && !name.startsWith(StateSettings.KAFKA_PREFIX)) {
-                      throw value.error("unknown setting; " + Suggestions.hint(name, known));
+                      throw value.unknown("setting", name, known);
                     }
                   });
           return References.resolve(file.toString(), ConnectorSpec.settings(root));

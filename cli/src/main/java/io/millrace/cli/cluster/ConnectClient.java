@@ -38,7 +38,7 @@ public final class ConnectClient {
    * How a connector is doing.
    *
    * @param state the connector's own, such as RUNNING; empty where there is no such connector
-   * @param failure the stack trace of the connector or of one of its tasks, if that has failed
+   * @param failure why the connector or one of its tasks has failed, if it has
    */
   public record Status(String state, int tasks, Optional<String> failure) {
     public boolean exists() {
@@ -132,7 +132,7 @@ public final class ConnectClient {
         status.path("tasks").size(),
         Stream.concat(Stream.of(status.path("connector")), status.path("tasks").valueStream())
             .filter(part -> part.path("state").asText().equals("FAILED"))
-            .map(part -> part.path("trace").asText())
+            .map(part -> Traces.causes(part.path("trace").asText()))
             .findFirst());
   }
 

@@ -43,16 +43,21 @@ public final class DemoCommand implements Callable<Integer> {
     PrintWriter out = command.commandLine().getOut();
     SampleStaff staff = new SampleStaff(DATA, DATABASE);
     try (Cleanup cleanup = new Cleanup()) {
-      SampleApi api = cleanup.start(SampleApi::new, SampleApi::stop);
+      SampleServer api =
+          cleanup.start(() -> new SampleServer(SampleApi::reply), SampleServer::stop);
       String link =
           Resources.text(DemoCommand.class, "demo.yaml")
               .replace("SAMPLE_API", api.url())
               .replace("DATABASE", DATABASE.toString());
       out.printf("Running this link against a sample API:%n%n%s%n", link.indent(4));
-      SampleSignals signals = cleanup.start(SampleSignals::new, SampleSignals::stop);
+      SampleServer signals =
+          cleanup.start(() -> new SampleServer(new SampleSignals()::reply), SampleServer::stop);
       out.printf("Then the example signals.yaml, against invented replies of its ten APIs.%n%n");
       OneRun once = new OneRun(Cluster.embedded(DATA, cleanup), new Progress(out));
-      once.run(List.of(Link.parse(Node.parse(link)), Link.parse(signals.link(DATABASE))));
+      once.run(
+          List.of(
+              Link.parse(Node.parse(link)),
+              Link.parse(SampleSignals.link(signals.url(), DATABASE))));
       List<Job> nightly = List.of(Link.parse(staff.importLink()));
       out.printf("%nThe example person-import.yaml, on two nights:%n%n");
       staff.dropFirstNight();

@@ -1,14 +1,5 @@
 package io.millrace.cli.demo;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
-import io.millrace.cli.embedded.EmbeddedBroker;
-import io.millrace.common.value.JsonWriter;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -19,7 +10,7 @@ import java.util.stream.Stream;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
-/** Some invented contacts on loopback, served as HubSpot serves them. */
+/** Some invented contacts, in the replies that HubSpot would give. */
 final class SampleApi {
   private static final int PAGE_SIZE = 3;
   private static final int FIRST_ID = 101;
@@ -34,33 +25,9 @@ final class SampleApi {
           "Greta Lind",
           "Hugo Marchand");
 
-  private final HttpServer server;
+  private SampleApi() {}
 
-  SampleApi() throws IOException {
-    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    server.createContext("/", SampleApi::answer);
-    server.start();
-  }
-
-  String url() {
-    return "http://" + EmbeddedBroker.LOOPBACK + ":" + server.getAddress().getPort();
-  }
-
-  void stop() {
-    server.stop(0);
-  }
-
-  private static void answer(HttpExchange exchange) throws IOException {
-    HttpUrl url = HttpUrl.get("http://localhost" + exchange.getRequestURI());
-    String asked = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
-    byte[] body = JsonWriter.text(reply(url, asked)).getBytes(UTF_8);
-    try (exchange) {
-      exchange.sendResponseHeaders(200, body.length);
-      exchange.getResponseBody().write(body);
-    }
-  }
-
-  private static Map<String, ?> reply(HttpUrl url, String asked) {
+  static Map<String, ?> reply(HttpUrl url, String asked) {
     if (url.encodedPath().contains("/properties/")) {
       return Map.of(
           "results",

@@ -61,8 +61,8 @@ public final class Link {
         "errors",
         "schedule");
     String name = root.get(NAME).as(TopicNames::checked);
-    List<Node> sources = required(root.get("source")).items();
-    Node destination = required(root.get("destination"));
+    List<Node> sources = root.get("source").required().items();
+    Node destination = root.get("destination").required();
     String topic = topic(root).orElse(name);
     if (root.get("errors").optional(Node::text).filter(topic::equals).isPresent()) {
       throw root.get("errors").error("is the link's own topic; name another");
@@ -157,7 +157,9 @@ public final class Link {
         .map(given -> given.as(TopicNames::checked))
         .orElseGet(
             () ->
-                required(source.get(ConnectorSpec.CLASS))
+                source
+                    .get(ConnectorSpec.CLASS)
+                    .required()
                     .text()
                     .replaceAll(".*\\.|(Source)?Connector$", "")
                     .toLowerCase(Locale.ROOT));
@@ -178,19 +180,12 @@ public final class Link {
             });
   }
 
-  private static Node required(Node node) {
-    if (!node.isPresent()) {
-      throw node.error("is required");
-    }
-    return node;
-  }
-
   private static boolean isTopic(Node end) {
     return end.fields().keySet().equals(Set.of(TOPIC));
   }
 
   private static ConnectorSpec connector(String name, Node end) {
-    required(end.get(ConnectorSpec.CLASS));
+    end.get(ConnectorSpec.CLASS).required();
     Map<String, String> settings = ConnectorSpec.settings(end);
     settings.remove(NAME);
     ConnectorSpec connector = new ConnectorSpec(name, settings);

@@ -13,6 +13,7 @@ import io.millrace.cli.terminal.TextTable;
 import io.millrace.common.secret.Redactor;
 import io.millrace.common.task.RunEnd;
 import io.millrace.common.value.JsonWriter;
+import io.millrace.common.value.StoredFormat;
 import io.millrace.common.value.Values;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -29,6 +30,7 @@ import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -67,12 +69,7 @@ public final class PreviewCommand implements Callable<Integer> {
       description = "Print the records as JSON Lines, and all else to standard error.")
   private boolean json;
 
-  @Option(
-      names = "--data",
-      paramLabel = "DIR",
-      defaultValue = ".millrace",
-      description = "Where rotating refresh tokens are kept (default: .millrace).")
-  private Path data;
+  @Mixin private TokenFolder tokens;
 
   @Override
   public Integer call() throws Exception {
@@ -91,7 +88,7 @@ public final class PreviewCommand implements Callable<Integer> {
     Logs.trace(note);
     boolean isClean = true;
     try (Cleanup cleanup = new Cleanup()) {
-      Rehearsal rehearsal = new Rehearsal(data, cleanup, note);
+      Rehearsal rehearsal = new Rehearsal(tokens.path(), cleanup, note);
       for (ConnectorSpec source : job.sources()) {
         if (job.sources().size() > 1) {
           notes.printf("%n== %s%n", source.name());
@@ -148,7 +145,7 @@ public final class PreviewCommand implements Callable<Integer> {
 
   private static String position(Map<String, ?> partition, Map<String, ?> offset) {
     Map<String, ?> own = new TreeMap<>(offset);
-    own.keySet().removeIf(key -> key.startsWith("run.") || key.equals("version"));
+    own.keySet().removeIf(key -> key.startsWith(RunEnd.PREFIX) || key.equals(StoredFormat.KEY));
     return "Next position of "
         + new TreeMap<>(partition)
         + ": "

@@ -23,6 +23,7 @@ import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.sink.SinkRecord;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -56,19 +57,14 @@ public final class ValidateCommand implements Callable<Integer> {
           "Also connect: read a few records, and check that the destination can take them. Nothing is written.")
   private boolean live;
 
-  @Option(
-      names = "--data",
-      paramLabel = "DIR",
-      defaultValue = ".millrace",
-      description = "Where rotating refresh tokens are kept (default: .millrace).")
-  private Path data;
+  @Mixin private TokenFolder tokens;
 
   @Override
   public Integer call() throws Exception {
     PrintWriter out = command.commandLine().getOut();
     boolean isClean = true;
     try (Cleanup cleanup = new Cleanup()) {
-      Rehearsal rehearsal = new Rehearsal(data, cleanup, out::println);
+      Rehearsal rehearsal = new Rehearsal(tokens.path(), cleanup, out::println);
       Map<Path, Path> users = Documents.users(files);
       for (Path file : files) {
         Path user = users.get(file);

@@ -24,7 +24,7 @@ record Health(String state, int tasks, String progress, List<String> problems) {
         connector.isSink() ? List.of() : connect.sourceOffsets(name);
     List<RunEnd> runs = JobWatch.runEnds(offsets);
     List<String> problems = new ArrayList<>();
-    status.failure().map(JobWatch::causes).ifPresent(problems::add);
+    status.failure().ifPresent(problems::add);
     String shown = problems.isEmpty() ? status.state().toLowerCase(Locale.ROOT) : "failed";
     if (shown.equals("running")) {
       List<String> outages = outages(connector, offsets, cluster);

@@ -16,16 +16,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 
 /** Follows one job through what Connect and the brokers tell. Counts begin when this is made. */
 final class JobWatch {
-  private static final Pattern CAUSE =
-      Pattern.compile(
-          "(?m)^(?:Caused by: )?[\\w.$]+(?:Exception|Error)(?:: |$)(.*(?:\\R(?!\\tat |Caused by: ).*)*)");
 
   private final Job job;
   private final Cluster cluster;
@@ -52,8 +48,7 @@ final class JobWatch {
           .status(connector.name())
           .failure()
           .ifPresent(
-              trace ->
-                  failures.put(connector.name(), connector.name() + " failed: " + causes(trace)));
+              cause -> failures.put(connector.name(), connector.name() + " failed: " + cause));
     }
     Predicate<ConnectorSpec> failed = connector -> failures.containsKey(connector.name());
     if (job.sinks().stream().anyMatch(failed)
@@ -160,26 +155,6 @@ final class JobWatch {
         + (cluster.topics().isEmpty()
             ? ""
             : String.format(Locale.ROOT, ", %,d waiting", waiting(ends())));
-  }
-
-  /** The messages of a stack trace, less those in which Connect only says that a task ended. */
-  static String causes(String trace) {
-    List<String> messages =
-        CAUSE
-            .matcher(trace)
-            .results()
-            .map(cause -> cause.group(1).strip())
-            .filter(message -> !message.isEmpty())
-            .distinct()
-            .toList();
-    List<String> telling =
-        messages.stream()
-            .filter(
-                message ->
-                    !message.startsWith("Exiting Worker")
-                        && !message.startsWith("Tolerance exceeded"))
-            .toList();
-    return telling.isEmpty() ? trace.lines().findFirst().orElse("") : String.join(": ", telling);
   }
 
   private long done() throws InterruptedException {

@@ -1,17 +1,20 @@
 package io.millrace.cli.embedded;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.cli.job.JobFile;
+import io.millrace.testing.Sample;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class LinkIndexTest {
+  private static final Sample STORED = Sample.of("v1/links.json");
+
   @TempDir private Path folder;
 
   @Test
@@ -30,14 +33,19 @@ class LinkIndexTest {
 
   @Test
   void theFirstFormatOpens() throws IOException {
-    Files.writeString(
-        folder.resolve("links.json"),
-        """
-        {"version":1,"links":{"feed":{"file":"/etc/feed.yaml","connectors":["feed-source"]}}}
-        """);
+    Files.writeString(folder.resolve("links.json"), STORED.text());
+    LinkIndex index = new LinkIndex(folder);
 
-    assertThat(new LinkIndex(folder).files()).isEqualTo(Map.of("feed", "/etc/feed.yaml"));
-    assertThat(new LinkIndex(folder).forget("feed", List.of())).containsExactly("feed-source");
+    assertThat(index.fileOf("feed")).isEqualTo(Path.of("/home/ann/feed.yaml"));
+    assertThat(index.forget("feed", List.of("feed-a-source"))).containsExactly("feed-b-source");
+  }
+
+  @Test
+  void thatOfALaterReleaseIsRefused() throws IOException {
+    Files.writeString(folder.resolve("links.json"), STORED.ofLaterRelease().text());
+
+    assertThatThrownBy(new LinkIndex(folder)::files)
+        .hasMessageContaining("not 99; upgrade Millrace");
   }
 
   private JobFile link(String sources) throws IOException {

@@ -25,6 +25,8 @@ class LinkKeysTest {
           CdcSourceConnector                                           | {id: id}                          | id
           MongoCollectionSourceConnector, change.stream: true          | {id: _id, t: {constant: 1}}       | id, t
           StripeSourceConnector, endpoints: customers                  | {stripe_id: id}                   | stripe_id
+          HubSpotSourceConnector                                       | {id: id}                          | id
+          ZohoSourceConnector, endpoints: leads                        | {id: id}                          | id
           """)
   void aSourcesDeletesAreAppliedByDefault(String source, String mapping, String key) {
     assertThat(sink(source, mapping, key, TABLE)).containsEntry("delete.enabled", "true");

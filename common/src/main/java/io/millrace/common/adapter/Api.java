@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import okhttp3.HttpUrl;
+import okhttp3.Request;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
 
@@ -172,6 +173,10 @@ public final class Api {
 
   public HttpUrl home(RequestTemplate request) {
     return request.home(variables(), baseUrl);
+  }
+
+  public Request request(Exchange exchange, Variables variables) {
+    return exchange.request().render(home(exchange.request()), variables);
   }
 
   /**

@@ -91,10 +91,7 @@ public record Auth(Scheme scheme) {
   }
 
   private static Scheme session(Node node, Node root) {
-    Node login = node.get("login");
-    if (!login.isPresent()) {
-      throw login.error("is required");
-    }
+    Node login = node.get("login").required();
     login.allow("method", "base_url", "path", "query", "headers", "body", "encoding");
     RequestTemplate request = RequestTemplate.parse(login, root, Session.LOGIN_VARIABLES);
     return new Session(

@@ -73,7 +73,7 @@ public record Cursor(
     }
     Function<String, Optional<BigDecimal>> span =
         key -> node.get(key).optional(value -> span(value, format));
-    Order order = node.get("order").optional(name -> name.choice(Order.class)).orElse(Order.NONE);
+    Order order = node.get("order").choiceOr(Order.NONE);
     boolean unique = node.get("unique").flag(false);
     if (unique
         && (format.isTime() || order != Order.ASCENDING || span.apply("lookback").isPresent())) {

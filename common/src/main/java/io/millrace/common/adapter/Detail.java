@@ -18,6 +18,8 @@ public record Detail(
     Optional<Expression> id,
     Optional<Integer> moreFields,
     Missing missing) {
+  private static final int MOST_IN_A_REQUEST = 10_000;
+
   /** What becomes of a listed record that has no detail. */
   public enum Missing {
     SKIPPED,
@@ -45,13 +47,10 @@ public record Detail(
         records,
         Names.optionalJq(node.get("id"), Names.RECORD),
         node.get("more_fields").optional(Detail::count),
-        node.get("missing").optional(name -> name.choice(Missing.class)).orElse(Missing.SKIPPED));
+        node.get("missing").choiceOr(Missing.SKIPPED));
   }
 
   private static int count(Node node) {
-    if (node.number() < 1 || node.number() > 10_000) {
-      throw node.error("must be between 1 and 10000");
-    }
-    return (int) node.number();
+    return node.number(1, MOST_IN_A_REQUEST);
   }
 }

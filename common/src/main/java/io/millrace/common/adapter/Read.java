@@ -138,10 +138,7 @@ public record Read(
     Optional<Set<String>> inJava = given.get("fetch").optional(Read::honoured);
     Node node = inJava.isPresent() ? withJavaDefaults(given) : given;
     Exchange exchange = Exchange.parse(node, root, Names.REQUEST, keys);
-    Layout.Format format =
-        node.get("format")
-            .optional(name -> name.choice(Layout.Format.class))
-            .orElse(Layout.Format.JSON);
+    Layout.Format format = node.get("format").choiceOr(Layout.Format.JSON);
     boolean isList = format == Layout.Format.JSONL || format == Layout.Format.CSV;
     RecordSelector records =
         isList && !node.get("records").isPresent()
@@ -163,10 +160,7 @@ public record Read(
             inJava,
             new Layout(
                 format,
-                node.get("compression")
-                        .optional(name -> name.choice(Compression.class))
-                        .orElse(Compression.NONE)
-                    == Compression.GZIP,
+                node.get("compression").choiceOr(Compression.NONE) == Compression.GZIP,
                 delimiter(node.get("delimiter"), format),
                 records.path()),
             records,

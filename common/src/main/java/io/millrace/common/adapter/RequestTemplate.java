@@ -55,7 +55,7 @@ public final class RequestTemplate {
   private final Encoding encoding;
 
   private RequestTemplate(Node node, Node root, Set<String> variables) {
-    method = node.get("method").optional(name -> name.choice(Method.class)).orElse(Method.GET);
+    method = node.get("method").choiceOr(Method.GET);
     baseUrl =
         (node.get("base_url").isPresent() ? node : root)
             .get("base_url")
@@ -67,8 +67,7 @@ public final class RequestTemplate {
             .map(level -> pairs(level.get("headers"), HEADER_NAME.asMatchPredicate(), variables))
             .toList();
     body = TemplateTree.compile(node.get("body"), variables);
-    encoding =
-        node.get("encoding").optional(name -> name.choice(Encoding.class)).orElse(Encoding.JSON);
+    encoding = node.get("encoding").choiceOr(Encoding.JSON);
     if (method == Method.GET && node.get("body").isPresent()) {
       throw node.get("body").error("a GET has no body; set method");
     }
@@ -215,7 +214,7 @@ public final class RequestTemplate {
   }
 
   /** Encodes a value so that it is one segment of a path. */
-  public static String segment(String value) {
+  static String segment(String value) {
     // No encoding keeps these from being read as another path.
     if (value.isEmpty() || value.equals(".") || value.equals("..")) {
       throw new IllegalArgumentException("'" + value + "' cannot stand in a URL's path");

@@ -103,10 +103,7 @@ public final class ResponseRules {
       if (!REPEATING.contains(then)) {
         throw count.error("goes with retry, throttle or reauthenticate");
       }
-      if (count.number() < 1 || count.number() > Integer.MAX_VALUE) {
-        throw count.error("must be from 1 to " + Integer.MAX_VALUE);
-      }
-      return (int) count.number();
+      return count.number(1, Integer.MAX_VALUE);
     }
 
     Verdict verdict(int index, Reply reply) {

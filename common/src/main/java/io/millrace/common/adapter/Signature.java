@@ -105,11 +105,7 @@ public record Signature(
       return new Timestamp(
           Part.parse(header, node.get("prefix")),
           CursorFormat.named(
-              node.get("format")
-                  .optional(name -> name.choice(Format.class))
-                  .orElse(Format.EPOCH_SECONDS)
-                  .name()
-                  .toLowerCase(Locale.ROOT),
+              node.get("format").choiceOr(Format.EPOCH_SECONDS).name().toLowerCase(Locale.ROOT),
               ZoneOffset.UTC),
           signature
               .get("tolerance")
@@ -144,7 +140,7 @@ public record Signature(
         node.get("content")
             .optional(content -> content.as(Signature::aroundBody))
             .orElse(aroundBody((timestamp.isPresent() ? "{{ $timestamp }}." : "") + "{{ $body }}"));
-    Encoding encoding = choice(node.get("encoding"), Encoding.HEX);
+    Encoding encoding = node.get("encoding").choiceOr(Encoding.HEX);
     if (encoding == Encoding.TEXT) {
       throw node.get("encoding").error("is hex or base64");
     }
@@ -152,14 +148,14 @@ public record Signature(
     Signature signature =
         new Signature(
             part,
-            choice(node.get("algorithm"), Algorithm.SHA256),
+            node.get("algorithm").choiceOr(Algorithm.SHA256),
             encoding,
             around.get(0),
             around.get(1),
             timestamp,
             escapes(node.get("url_decodes").optional(Node::text).orElse("")),
             secret.get("prefix").optional(Node::text).orElse(""),
-            choice(secret.get("encoding"), Encoding.TEXT));
+            secret.get("encoding").choiceOr(Encoding.TEXT));
     if (signature.covers("timestamp") != timestamp.isPresent()) {
       throw node.get("content")
           .error(
@@ -204,9 +200,5 @@ public record Signature(
         .distinct()
         .boxed()
         .collect(Collectors.toMap(code -> "%%%02X".formatted(code), Character::toString));
-  }
-
-  private static <E extends Enum<E>> E choice(Node node, E ifAbsent) {
-    return node.isPresent() ? node.choice(ifAbsent.getDeclaringClass()) : ifAbsent;
   }
 }

@@ -100,9 +100,7 @@ public record Write(
       }
       return Optional.empty();
     }
-    if (batch.number() < 1 || batch.number() > MOST_RECORDS) {
-      throw batch.error("must be from 1 to " + MOST_RECORDS);
-    }
+    int records = batch.number(1, MOST_RECORDS);
     if (!sendsAll) {
       throw batch.error("the request uses neither $records nor $keys, so it would send no record");
     }
@@ -111,7 +109,7 @@ public record Write(
     }
     return Optional.of(
         new Batching(
-            (int) batch.number(),
+            records,
             bytes.optional(Node::number).orElse(DEFAULT_BYTES),
             Names.optionalJq(group, Names.SINGLE)));
   }

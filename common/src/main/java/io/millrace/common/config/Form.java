@@ -18,7 +18,7 @@ import org.apache.kafka.common.config.ConfigDef;
  */
 public final class Form {
   /** The group of what is particular to a plugin. */
-  public static final String GENERAL = "General";
+  private static final String GENERAL = "General";
 
   // A setting means the same in every plugin, so its name says where it belongs. The first match
   // wins, unless the definition names a group itself.

@@ -96,6 +96,13 @@ public final class Node {
         .toList();
   }
 
+  public Node required() {
+    if (value == null) {
+      throw error("is required");
+    }
+    return this;
+  }
+
   public String text() {
     if (value == null) {
       throw error("is required");
@@ -111,6 +118,13 @@ public final class Node {
       return number;
     }
     throw error("expected a whole number");
+  }
+
+  public int number(int least, int most) {
+    if (number() < least || number() > most) {
+      throw error("must be from " + least + " to " + most);
+    }
+    return (int) number();
   }
 
   public boolean flag(boolean ifAbsent) {
@@ -134,6 +148,10 @@ public final class Node {
       throw unknown("value '" + text() + "'", text(), choices.keySet());
     }
     return chosen;
+  }
+
+  public <E extends Enum<E>> E choiceOr(E ifAbsent) {
+    return isPresent() ? choice(ifAbsent.getDeclaringClass()) : ifAbsent;
   }
 
   /** Parses the text, and gives a parser's {@link IllegalArgumentException} this place. */

@@ -77,7 +77,7 @@ public sealed interface Filter {
         }
         return false;
       } catch (IllegalArgumentException e) {
-        throw FieldException.in(field.toString(), e);
+        throw FieldException.in(field, e);
       }
     }
   }

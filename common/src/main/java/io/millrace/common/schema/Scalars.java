@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Which scalar schema holds a value exactly, and as what Java type. */
 final class Scalars {
-  private static final int MAX_SCALE = 1000;
+
   private static final Schema MILLIS = Timestamp.builder().optional().build();
 
   private Scalars() {}
@@ -161,11 +161,7 @@ final class Scalars {
     if (!(value instanceof Number number) || (floats && !Double.isFinite(number.doubleValue()))) {
       return null;
     }
-    BigDecimal decimal = Numbers.decimal(number);
-    if (Math.abs((long) decimal.scale()) > MAX_SCALE) {
-      throw new IllegalArgumentException("a number is past the limit of " + MAX_SCALE + " digits");
-    }
-    return decimal;
+    return Numbers.bounded(number);
   }
 
   private static int scale(Object value) {

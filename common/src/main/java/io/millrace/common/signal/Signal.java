@@ -35,7 +35,7 @@ public record Signal(
   public static final String TITLE = "title";
   public static final String PUBLISHED = "published_date";
   public static final String TEXT = "signal_text";
-  public static final String RAW = "raw_payload";
+  private static final String RAW = "raw_payload";
   public static final String MATCHED = "matched_keywords";
 
   private static final double MOST_SECONDS = 6e10;

@@ -56,6 +56,16 @@ public final class CompactMap extends AbstractMap<String, @Nullable Object> {
     this.size = size;
   }
 
+  /** Gives the values to the names in order. The map lacks the names that they do not reach. */
+  public static CompactMap of(Names names, List<?> inOrder) {
+    int size = Math.min(inOrder.size(), names.size());
+    @Nullable Object[] values = new Object[names.size()];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = i < size ? inOrder.get(i) : Members.ABSENT;
+    }
+    return new CompactMap(names, values, size);
+  }
+
   @Override
   public int size() {
     return size;

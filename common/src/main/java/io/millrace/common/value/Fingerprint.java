@@ -4,6 +4,7 @@ import com.dynatrace.hash4j.hashing.HashStream64;
 import com.dynatrace.hash4j.hashing.Hashing;
 import java.nio.ByteBuffer;
 import java.util.Date;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.connect.data.Field;
@@ -18,6 +19,11 @@ public final class Fingerprint {
     HashStream64 hash = Hashing.komihash5_0().hashStream();
     add(hash, value);
     return hash.getAsLong();
+  }
+
+  /** In 16 hexadecimal digits. */
+  public static String hex(@Nullable Object value) {
+    return HexFormat.of().toHexDigits(of(value));
   }
 
   /** One fingerprint for two, in this order. */

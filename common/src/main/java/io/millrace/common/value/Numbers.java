@@ -5,7 +5,7 @@ import java.math.BigDecimal;
 /** Conversions between numbers and text that keep the value. */
 public final class Numbers {
   // Written out in full, 1e999999999 would take a gigabyte.
-  private static final int MAX_PLAIN_SCALE = 1000;
+  private static final int MAX_DIGITS = 1000;
 
   private Numbers() {}
 
@@ -18,7 +18,7 @@ public final class Numbers {
   /** The number in plain digits, without an exponent unless it is absurdly large or small. */
   public static String text(Number number) {
     if (number instanceof BigDecimal decimal) {
-      return Math.abs((long) decimal.scale()) <= MAX_PLAIN_SCALE
+      return Math.abs((long) decimal.scale()) <= MAX_DIGITS
           ? decimal.toPlainString()
           : decimal.toString();
     }
@@ -35,9 +35,7 @@ public final class Numbers {
       return BigDecimal.valueOf(number);
     }
     String text = Values.text(value).strip();
-    if (text.length() > MAX_PLAIN_SCALE) {
-      throw pastTheLimit();
-    }
+    checkDigits(text.length());
     try {
       return new BigDecimal(text);
     } catch (NumberFormatException e) {
@@ -48,9 +46,7 @@ public final class Numbers {
   /** As {@link #decimal}, for arithmetic, which would write out all the digits of an exponent. */
   public static BigDecimal bounded(Object value) {
     BigDecimal number = decimal(value);
-    if (Math.abs((long) number.scale()) > MAX_PLAIN_SCALE) {
-      throw pastTheLimit();
-    }
+    checkDigits(Math.abs((long) number.scale()));
     return number;
   }
 
@@ -67,8 +63,9 @@ public final class Numbers {
     }
   }
 
-  private static IllegalArgumentException pastTheLimit() {
-    return new IllegalArgumentException(
-        "a number is past the limit of " + MAX_PLAIN_SCALE + " digits");
+  public static void checkDigits(long count) {
+    if (count > MAX_DIGITS) {
+      throw new IllegalArgumentException("a number is past the limit of " + MAX_DIGITS + " digits");
+    }
   }
 }

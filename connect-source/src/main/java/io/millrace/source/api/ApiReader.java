@@ -131,7 +131,7 @@ final class ApiReader implements Reader {
       return Optional.of(feed.signals().map(signals -> signals.tombstone(item)).orElse(item));
     }
     try {
-      return Optional.ofNullable(feed.selection().apply(record))
+      return Optional.ofNullable(feed.selection().sieve().apply(record))
           .map(
               kept ->
                   feed.signals()

@@ -12,6 +12,7 @@ import io.millrace.common.config.Settings;
 import io.millrace.common.config.Suggestions;
 import io.millrace.source.task.ChangeDetection;
 import io.millrace.source.task.Polling;
+import io.millrace.source.task.Sieve;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -58,13 +59,13 @@ final class ApiSettings {
             Importance.MEDIUM,
             "The first cursor value: an instant, a date, a number, or an age such as 30d.")
         .define(
-            Selection.FIELDS,
+            Sieve.FIELDS,
             ConfigDef.Type.LIST,
             "",
             Importance.MEDIUM,
             "The fields to ask the API for, or to keep of each record.")
         .define(
-            Selection.FILTER,
+            Sieve.FILTER,
             ConfigDef.Type.STRING,
             null,
             Importance.MEDIUM,
@@ -98,7 +99,7 @@ final class ApiSettings {
 
   static List<Feed> feeds(Manifest manifest, Settings settings, Map<String, String> properties) {
     List<Feed> feeds = new ArrayList<>();
-    new Accounts(DEFINITION, ENDPOINTS, Feed.TOPIC, Feed.START, Selection.FIELDS, Selection.FILTER)
+    new Accounts(DEFINITION, ENDPOINTS, Feed.TOPIC, Feed.START, Sieve.FIELDS, Sieve.FILTER)
         .forEach(settings, properties, (account, own) -> addFeeds(manifest, account, own, feeds));
     return feeds;
   }

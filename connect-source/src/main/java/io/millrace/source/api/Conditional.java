@@ -7,7 +7,6 @@ import io.millrace.common.adapter.Paging;
 import io.millrace.common.adapter.Read;
 import io.millrace.common.http.Reply;
 import io.millrace.common.value.Fingerprint;
-import java.util.HexFormat;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -70,10 +69,7 @@ final class Conditional {
         return sender.send(exchange, layout, request);
       }
       String prefix =
-          HexFormat.of()
-                  .toHexDigits(
-                      Fingerprint.of(definition + " " + request.url() + " " + request.headers()))
-              + " ";
+          Fingerprint.hex(definition + " " + request.url() + " " + request.headers()) + " ";
       String known = stored;
       boolean asks = request.method().equals("GET") && known != null && known.startsWith(prefix);
       Reply reply =

@@ -14,7 +14,6 @@ import io.millrace.common.expression.Variables;
 import io.millrace.common.value.Fingerprint;
 import java.math.BigDecimal;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -127,7 +126,7 @@ record Feed(
       partition.put("account", account);
     }
     if (!api.identity().isEmpty()) {
-      partition.put("params", HexFormat.of().toHexDigits(Fingerprint.of(api.identity())));
+      partition.put("params", Fingerprint.hex(api.identity()));
     }
     return partition;
   }

@@ -1,13 +1,9 @@
 package io.millrace.source.api;
 
-import static java.util.Objects.requireNonNull;
-
 import io.millrace.common.adapter.Adapter;
 import io.millrace.common.adapter.Cursor;
 import io.millrace.common.adapter.OpaqueCursor;
-import io.millrace.common.adapter.Paging;
 import io.millrace.common.adapter.Read;
-import io.millrace.common.expression.Expression;
 import io.millrace.common.expression.Variables;
 import io.millrace.common.format.Layout;
 import io.millrace.common.format.SpooledRecords;
@@ -15,14 +11,12 @@ import io.millrace.common.http.Reply;
 import io.millrace.common.task.Previewable;
 import io.millrace.common.value.Footprint;
 import io.millrace.common.value.Numbers;
-import io.millrace.common.value.Values;
 import io.millrace.source.api.sweep.Entry;
 import io.millrace.source.api.sweep.Lister;
 import io.millrace.source.api.sweep.Listing;
 import io.millrace.source.api.sweep.Pointer;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -32,12 +26,11 @@ import okhttp3.Headers;
 import okhttp3.HttpUrl;
 import okhttp3.Request;
 import okio.ByteString;
-import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Asks for one page of a list, and works out from the reply which comes next. */
+/** Asks for one page of a list, through a request or a Java adapter. */
 final class Pager implements Lister {
   // Parsed JSON takes about this many times the room of its text.
   static final int HEAP_PER_BYTE = 6;
@@ -47,7 +40,7 @@ final class Pager implements Lister {
 
   private final String endpoint;
   private final Read read;
-  private final Paging paging;
+  private final PageTurner turner;
   private final Requests requests;
   private final Optional<Adapter> adapter;
   private final Supplier<Scope> scope;
@@ -62,7 +55,7 @@ final class Pager implements Lister {
       AtomicInteger pageSize) {
     this.endpoint = endpoint;
     this.read = read;
-    this.paging = read.paging();
+    this.turner = new PageTurner(read.paging());
     this.requests = requests;
     this.adapter = adapter;
     this.scope = scope;
@@ -110,10 +103,11 @@ final class Pager implements Lister {
     pageSize.accumulateAndGet(count, Math::max);
     Supplier<Stream<Entry>> entries = finder.of(items);
     Variables answered = finder.variables().with("last", count == 0 ? null : items.get(count - 1));
-    Optional<Long> total = select(paging.total(), reply, answered).map(Numbers::whole);
-    Pointer next = next(pointer, reply, answered, count, total);
+    Optional<Long> total =
+        PageTurner.select(read.paging().total(), reply, answered).map(Numbers::whole);
+    Pointer next = turner.next(pointer, reply, answered, count, total);
     if (next == null) {
-      TRACE.debug("Paging of {} stopped: {}", endpoint, whyLast(count));
+      TRACE.debug("Paging of {} stopped: {}", endpoint, turner.whyLast(count));
     }
     entries.get().forEach(summary::add);
     long bytes =
@@ -128,55 +122,15 @@ final class Pager implements Lister {
         next,
         total,
         reply.date(),
-        select(read.opaque().map(OpaqueCursor::next), reply, answered).orElse(null),
+        PageTurner.select(read.opaque().map(OpaqueCursor::next), reply, answered).orElse(null),
         bytes,
-        total.filter(all -> fallsShort(pointer, count, all)).isPresent());
-  }
-
-  private String whyLast(int count) {
-    if (paging.more().isPresent()) {
-      return "paging.more no longer holds";
-    }
-    return switch (paging.type()) {
-      case NONE -> "the read has no paging";
-      case PAGE, OFFSET -> count == 0 ? "the page is empty" : "paging.total is reached";
-      case TOKEN -> "paging.next gives no token";
-      case LINK -> "there is no link to a next page";
-    };
-  }
-
-  private boolean fallsShort(Pointer pointer, int count, long total) {
-    return paging.type() == Paging.Type.NONE
-        ? count < total
-        : count == 0 && isPositional() && placesBefore(pointer) < total;
-  }
-
-  private boolean isPositional() {
-    return paging.type() == Paging.Type.PAGE || paging.type() == Paging.Type.OFFSET;
-  }
-
-  private long placesBefore(Pointer pointer) {
-    long steps =
-        Numbers.whole(requireNonNull(pointer.page()))
-            - Numbers.whole(requireNonNull(paging.first()));
-    return paging.type() == Paging.Type.PAGE ? steps * pageSize() : steps;
-  }
-
-  // XML has only text, and some APIs say 0 and 1.
-  private static boolean isTrue(Object more) {
-    return switch (Values.text(more).toLowerCase(Locale.ROOT)) {
-      case "true", "1" -> true;
-      case "false", "0", "" -> false;
-      default ->
-          throw new ConnectException(
-              "paging.more gives " + Values.describe(more) + ", which is neither true nor false");
-    };
+        total.filter(all -> turner.fallsShort(pointer, count, pageSize(), all)).isPresent());
   }
 
   private Reply ask(Pointer pointer, Variables variables) throws InterruptedException {
     Request request =
         pointer.link() == null
-            ? requests.render(read.exchange(), variables)
+            ? requests.api().request(read.exchange(), variables)
             : read.exchange().request().renderAt(HttpUrl.get(pointer.link()), variables);
     return requests.sender().send(read.exchange(), read.layout(), request);
   }
@@ -211,62 +165,5 @@ final class Pager implements Lister {
         ByteString.EMPTY,
         document,
         null);
-  }
-
-  private @Nullable Pointer next(
-      Pointer pointer, Reply reply, Variables variables, int count, Optional<Long> total) {
-    long seen = pointer.seen() + count;
-    // A misspelt key gives null, which must not end the read on its first page.
-    Optional<Boolean> more =
-        paging.more().map(condition -> condition.one(reply.json(), variables)).map(Pager::isTrue);
-    // A total may be an estimate, or change meanwhile, so it is no reason to stop following tokens.
-
-    if (more.isPresent()
-        ? !more.get()
-        : isPositional() && total.filter(all -> seen >= all).isPresent()) {
-      return null;
-    }
-    Pointer next =
-        switch (paging.type()) {
-          case NONE -> null;
-          case PAGE ->
-              count == 0 && more.isEmpty()
-                  ? null
-                  : new Pointer(Numbers.whole(requireNonNull(pointer.page())) + 1, null, seen);
-          case OFFSET ->
-              count == 0
-                  ? null
-                  : new Pointer(Numbers.whole(requireNonNull(pointer.page())) + count, null, seen);
-          case TOKEN ->
-              select(paging.next(), reply, variables)
-                  .map(token -> new Pointer(token, null, seen))
-                  .orElse(null);
-          case LINK ->
-              (paging.next().isPresent()
-                      ? select(paging.next(), reply, variables).map(Values::text)
-                      : reply.nextLink())
-                  .map(link -> new Pointer(pointer.page(), resolve(reply, link), seen))
-                  .orElse(null);
-        };
-    if (next == null && more.isPresent()) {
-      throw new ConnectException(
-          "The API says that more records follow the first " + seen + ", but gives no way to them");
-    }
-    return next;
-  }
-
-  private static Optional<Object> select(
-      Optional<Expression> selector, Reply reply, Variables variables) {
-    return selector
-        .map(expression -> expression.one(reply.json(), variables))
-        .filter(value -> !value.equals("") && !value.equals(false));
-  }
-
-  private static String resolve(Reply reply, String link) {
-    HttpUrl url = reply.url().resolve(link);
-    if (url == null) {
-      throw new ConnectException("The link to the next page is not an HTTP address");
-    }
-    return url.toString();
   }
 }

@@ -12,7 +12,6 @@ import io.millrace.source.task.Page;
 import io.millrace.source.task.Position;
 import io.millrace.source.task.Reader;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -123,10 +122,7 @@ final class PerParent implements Pipeline {
       return;
     }
     String key =
-        HexFormat.of()
-            .toHexDigits(
-                Fingerprint.of(
-                    requireNonNullElse(parent.key().value(), requireNonNullElse(record, ""))));
+        Fingerprint.hex(requireNonNullElse(parent.key().value(), requireNonNullElse(record, "")));
     if (record == null) {
       known.remove(key);
       watermarks.remove(key);

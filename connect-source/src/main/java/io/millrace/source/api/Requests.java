@@ -14,18 +14,14 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import okhttp3.Request;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 
 /** Builds and sends the requests of one feed. */
 record Requests(Api api, Sender sender) {
-  Request render(Exchange exchange, Variables variables) {
-    return exchange.request().render(api.home(exchange.request()), variables);
-  }
 
   Reply send(Exchange exchange, Variables variables) throws InterruptedException {
-    return sender.send(exchange, Layout.JSON_DOCUMENT, render(exchange, variables));
+    return sender.send(exchange, Layout.JSON_DOCUMENT, api.request(exchange, variables));
   }
 
   /** Every value that a lookup selects; a list counts as its items. */
@@ -57,7 +53,7 @@ record Requests(Api api, Sender sender) {
   Adapter.Client client(
       Exchange exchange, Layout layout, Variables variables, Consumer<Reply> seen) {
     return new AdapterClient(
-        render(exchange, variables),
+        api.request(exchange, variables),
         request -> {
           Reply reply = sender.send(exchange, layout, request);
           seen.accept(reply);

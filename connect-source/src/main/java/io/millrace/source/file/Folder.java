@@ -13,7 +13,6 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -50,7 +49,7 @@ record Folder(Location location, Storage storage, Retries retries, Predicate<Str
 
   /** Tells this content under this name from any other, also from the same one put there anew. */
   static String stamp(StoredFile file) {
-    return HexFormat.of().toHexDigits(Fingerprint.of(file.modified() + "/" + file.version()));
+    return Fingerprint.hex(file.modified() + "/" + file.version());
   }
 
   void requireUnchanged(StoredFile file) throws InterruptedException {

@@ -22,8 +22,8 @@ import org.slf4j.LoggerFactory;
 
 /** Parses one version of a file into pages of items. */
 record Pager(Folder folder, Formats formats, Items items) {
-  static final String FILE_HEADER = "millrace.file";
-  static final String LINE_HEADER = "millrace.line";
+  private static final String FILE_HEADER = "millrace.file";
+  private static final String LINE_HEADER = "millrace.line";
 
   private static final Logger LOG = LoggerFactory.getLogger(Pager.class);
   private static final int PAGE_BYTES = 1 << 20;

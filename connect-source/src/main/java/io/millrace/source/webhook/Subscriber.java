@@ -5,7 +5,6 @@ import io.millrace.common.task.Outage;
 import io.millrace.common.task.TaskServices;
 import io.millrace.common.value.Fingerprint;
 import java.time.Duration;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -39,7 +38,7 @@ final class Subscriber implements AutoCloseable {
     this.task = task;
     api = new SubscriptionApi(plan, timeout, task);
     state = plan.yieldsSecret() ? Optional.of(plan.state().open("webhook/")) : Optional.empty();
-    secretKey = HexFormat.of().toHexDigits(Fingerprint.of(plan.url()));
+    secretKey = Fingerprint.hex(plan.url());
   }
 
   /** Tells {@code trust} the secret that the API chose, as soon as it is known. */

@@ -3,7 +3,6 @@ package io.millrace.source.webhook;
 import io.millrace.common.adapter.Accounts;
 import io.millrace.common.adapter.Api;
 import io.millrace.common.adapter.Params;
-import io.millrace.common.adapter.RequestTemplate;
 import io.millrace.common.adapter.Subscription;
 import io.millrace.common.auth.Credentials;
 import io.millrace.common.config.SettingException;
@@ -91,9 +90,8 @@ record Subscribing(
   }
 
   private void check() {
-    RequestTemplate create = requests.create().request();
     SettingException.blame(
-        Listening.PUBLIC_URL, () -> create.render(api.home(create), forCreation()));
+        Listening.PUBLIC_URL, () -> api.request(requests.create(), forCreation()));
     if (yieldsSecret()) {
       if (!state.hasTopic()) {
         throw new SettingException(

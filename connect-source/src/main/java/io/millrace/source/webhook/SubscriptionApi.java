@@ -40,7 +40,7 @@ final class SubscriptionApi implements AutoCloseable {
     Lookup list = plan.requests().list();
     ApiClient client = client(list.exchange(), Effect.READ);
     List<String> ids = new ArrayList<>();
-    Request request = render(list.exchange(), plan.variables().with("page", null));
+    Request request = plan.api().request(list.exchange(), plan.variables().with("page", null));
     for (int page = 0; page < MOST_PAGES; page++) {
       Reply reply = client.fetch(request);
       if (reply.isEmpty()) {
@@ -57,7 +57,7 @@ final class SubscriptionApi implements AutoCloseable {
           plan.requests().nextPage().map(next -> next.one(reply.json(), variables));
       Optional<HttpUrl> link = reply.nextLink().map(reply.url()::resolve);
       if (token.isPresent()) {
-        request = render(list.exchange(), plan.variables().with("page", token.get()));
+        request = plan.api().request(list.exchange(), plan.variables().with("page", token.get()));
       } else if (link.isPresent()) {
         request = request.newBuilder().url(link.get()).build();
       } else {
@@ -116,13 +116,9 @@ final class SubscriptionApi implements AutoCloseable {
     throw new ConnectException("`" + selector + "` finds no secret in the new subscription");
   }
 
-  private Request render(Exchange exchange, Variables variables) {
-    return exchange.request().render(plan.api().home(exchange.request()), variables);
-  }
-
   private Reply send(Exchange exchange, Variables variables, Effect effect)
       throws InterruptedException {
-    return client(exchange, effect).fetch(render(exchange, variables));
+    return client(exchange, effect).fetch(plan.api().request(exchange, variables));
   }
 
   private ApiClient client(Exchange exchange, Effect effect) {

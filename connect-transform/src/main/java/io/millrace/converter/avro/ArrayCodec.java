@@ -1,6 +1,6 @@
 package io.millrace.converter.avro;
 
-import io.millrace.converter.data.FieldException;
+import io.millrace.common.value.FieldException;
 import io.millrace.converter.data.Kind;
 import io.millrace.converter.data.Nesting;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package io.millrace.converter.avro;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.millrace.converter.data.FieldException;
+import io.millrace.common.value.FieldException;
 import io.millrace.converter.data.Kind;
 import io.millrace.converter.data.Nesting;
 import java.util.ArrayList;
@@ -123,7 +123,7 @@ final class AvroSchemas {
                   + "' in Avro; rename one with MapFields");
         }
       } catch (RuntimeException e) {
-        throw FieldException.inField(member.name(), e);
+        throw FieldException.in(member.name(), e);
       }
     }
     return Schema.createRecord(name, null, null, false, List.copyOf(fields.values()));

@@ -1,7 +1,7 @@
 package io.millrace.converter.avro;
 
+import io.millrace.common.value.FieldException;
 import io.millrace.converter.data.Defaults;
-import io.millrace.converter.data.FieldException;
 import io.millrace.converter.data.Nesting;
 import java.io.IOException;
 import java.util.List;
@@ -86,7 +86,7 @@ final class ConnectSchemas {
       try {
         struct.field(name, inner(field.schema(), field, depth));
       } catch (RuntimeException e) {
-        throw FieldException.inField(name, e);
+        throw FieldException.in(name, e);
       }
     }
     return struct;
@@ -128,7 +128,7 @@ final class ConnectSchemas {
       return encoded == null
           ? null
           : codecs.of(field.schema()).read(new AvroInput(encoded, 0), connect);
-    } catch (IOException | DataException unusable) {
+    } catch (IOException | DataException | FieldException unusable) {
       // Such as "" for a decimal. No record depends on a default, so none should fail for it.
       return null;
     }

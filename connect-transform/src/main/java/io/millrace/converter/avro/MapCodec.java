@@ -1,6 +1,6 @@
 package io.millrace.converter.avro;
 
-import io.millrace.converter.data.FieldException;
+import io.millrace.common.value.FieldException;
 import io.millrace.converter.data.Kind;
 import io.millrace.converter.data.Nesting;
 import java.io.IOException;
@@ -25,7 +25,7 @@ record MapCodec(Codec keys, Codec values) implements Codec {
           try {
             entries.put(key, values.read(in, connect == null ? null : connect.valueSchema()));
           } catch (RuntimeException e) {
-            throw FieldException.inField(key, e);
+            throw FieldException.in(key, e);
           }
         });
     return entries;
@@ -45,7 +45,7 @@ record MapCodec(Codec keys, Codec values) implements Codec {
         keys.write(out, entry.getKey(), inner);
         values.write(out, entry.getValue(), inner);
       } catch (RuntimeException e) {
-        throw FieldException.inField(entry.getKey(), e);
+        throw FieldException.in(entry.getKey(), e);
       }
     }
     out.writeMapEnd();

@@ -3,8 +3,8 @@ package io.millrace.converter.avro;
 import static java.util.Objects.requireNonNullElse;
 
 import io.millrace.common.schema.StructFiller;
+import io.millrace.common.value.FieldException;
 import io.millrace.common.value.Values;
-import io.millrace.converter.data.FieldException;
 import io.millrace.converter.data.Kind;
 import io.millrace.converter.data.Nesting;
 import java.io.IOException;
@@ -115,14 +115,12 @@ final class RecordCodec implements Codec {
     Integer position = position(name);
     if (position == null) {
       if (value != null && dialect.strict()) {
-        throw FieldException.inField(
-            name, new DataException("the registered schema has no such field"));
+        throw FieldException.in(name, new DataException("the registered schema has no such field"));
       }
     } else if (values[position] == ABSENT) {
       values[position] = value;
     } else {
-      throw FieldException.inField(
-          name, new DataException("another field has the same name in Avro"));
+      throw FieldException.in(name, new DataException("another field has the same name in Avro"));
     }
   }
 
@@ -144,7 +142,7 @@ final class RecordCodec implements Codec {
       try {
         return codec.read(in, connect);
       } catch (RuntimeException e) {
-        throw FieldException.inField(name, e);
+        throw FieldException.in(name, e);
       }
     }
 
@@ -160,7 +158,7 @@ final class RecordCodec implements Codec {
           throw new DataException("the record lacks it, and the registered schema has no default");
         }
       } catch (RuntimeException e) {
-        throw FieldException.inField(name, e);
+        throw FieldException.in(name, e);
       }
     }
   }

@@ -1,7 +1,7 @@
 package io.millrace.converter.json;
 
+import io.millrace.common.value.FieldException;
 import io.millrace.common.value.JsonOutput;
-import io.millrace.converter.data.FieldException;
 import java.util.Collection;
 import java.util.Map;
 import org.apache.kafka.connect.errors.DataException;
@@ -17,7 +17,7 @@ final class Containers {
       out.separate();
       try {
         writer.write(out, item);
-      } catch (DataException e) {
+      } catch (DataException | FieldException e) {
         throw FieldException.atIndex(index, e);
       }
       index++;
@@ -51,8 +51,8 @@ final class Containers {
       keys.write(out, entry.getKey());
       out.raw(between);
       values.write(out, entry.getValue());
-    } catch (DataException e) {
-      throw FieldException.inField(entry.getKey(), e);
+    } catch (DataException | FieldException e) {
+      throw FieldException.in(entry.getKey(), e);
     }
   }
 }

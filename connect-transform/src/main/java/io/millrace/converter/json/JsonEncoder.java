@@ -1,9 +1,11 @@
 package io.millrace.converter.json;
 
+import io.millrace.common.value.FieldException;
 import io.millrace.common.value.JsonOutput;
 import io.millrace.converter.data.BoundedCache;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 
 /** From Connect data to JSON. Thread-safe. */
@@ -26,7 +28,14 @@ public final class JsonEncoder {
   }
 
   public byte[] encode(@Nullable Schema schema, @Nullable Object value) {
-    Plan plan = planFor(schema);
+    try {
+      return write(planFor(schema), value);
+    } catch (FieldException e) {
+      throw new DataException("Cannot write JSON: " + e.getMessage(), e);
+    }
+  }
+
+  private byte[] write(Plan plan, @Nullable Object value) {
     JsonOutput reused = spare.getAndSet(null);
     JsonOutput out = reused != null ? reused : JsonOutput.escapingPairs();
     if (envelope) {

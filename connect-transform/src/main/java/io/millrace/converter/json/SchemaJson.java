@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.millrace.common.config.Suggestions;
+import io.millrace.common.value.FieldException;
 import io.millrace.common.value.Values;
 import io.millrace.converter.data.Defaults;
-import io.millrace.converter.data.FieldException;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -142,7 +142,7 @@ final class SchemaJson {
       try {
         struct.field(name, read(member, readers));
       } catch (DataException | IllegalArgumentException e) {
-        throw FieldException.inField(name, e);
+        throw FieldException.in(name, e);
       }
     }
     return struct;

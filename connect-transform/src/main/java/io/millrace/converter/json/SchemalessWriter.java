@@ -1,10 +1,10 @@
 package io.millrace.converter.json;
 
 import io.millrace.common.value.CompactMap;
+import io.millrace.common.value.FieldException;
 import io.millrace.common.value.JsonOutput;
 import io.millrace.common.value.JsonReader;
 import io.millrace.common.value.Values;
-import io.millrace.converter.data.FieldException;
 import io.millrace.converter.data.Nesting;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -86,8 +86,8 @@ final class SchemalessWriter implements ValueWriter {
       out.name((String) field.getKey());
       try {
         inner.write(out, field.getValue());
-      } catch (DataException e) {
-        throw FieldException.inField(field.getKey(), e);
+      } catch (DataException | FieldException e) {
+        throw FieldException.in(field.getKey(), e);
       }
     }
     out.raw('}');

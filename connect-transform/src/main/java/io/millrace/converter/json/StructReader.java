@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.SerializedString;
 import io.millrace.common.schema.StructFiller;
-import io.millrace.converter.data.FieldException;
+import io.millrace.common.value.FieldException;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.stream.Stream;
@@ -81,7 +81,7 @@ final class StructReader implements ValueReader {
       try {
         struct.put(fields[i], nulls.forAbsent(fields[i].schema()));
       } catch (DataException e) {
-        throw FieldException.inField(fields[i].name(), e);
+        throw FieldException.in(fields[i].name(), e);
       }
     }
   }
@@ -96,7 +96,7 @@ final class StructReader implements ValueReader {
           slots[index],
           inner != null ? inner.read(parser, token, filler) : readers[index].read(parser, token));
     } catch (DataException | IllegalArgumentException e) {
-      throw FieldException.inField(fields[index].name(), e);
+      throw FieldException.in(fields[index].name(), e);
     }
   }
 }

@@ -4,7 +4,7 @@ import static io.millrace.converter.json.ScalarReaders.expect;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import io.millrace.converter.data.FieldException;
+import io.millrace.common.value.FieldException;
 import io.millrace.converter.data.Kind;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -63,7 +63,7 @@ record TypedReaders(NullPolicy nulls) {
         try {
           entries.put(name, value.read(parser, parser.nextToken()));
         } catch (DataException | IllegalArgumentException e) {
-          throw FieldException.inField(name, e);
+          throw FieldException.in(name, e);
         }
       }
       return entries;

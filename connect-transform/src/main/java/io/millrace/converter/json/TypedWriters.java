@@ -2,8 +2,8 @@ package io.millrace.converter.json;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.millrace.common.value.FieldException;
 import io.millrace.common.value.JsonOutput;
-import io.millrace.converter.data.FieldException;
 import io.millrace.converter.data.Kind;
 import io.millrace.converter.data.Nesting;
 import io.millrace.converter.data.Scalars;
@@ -129,8 +129,8 @@ record TypedWriters(NullPolicy nulls, boolean numericDecimals) {
       try {
         // Only the slower look-up by name tells a null from the default.
         writer.write(out, hasDefault ? struct.getWithoutDefault(field.name()) : struct.get(field));
-      } catch (DataException e) {
-        throw FieldException.inField(field.name(), e);
+      } catch (DataException | FieldException e) {
+        throw FieldException.in(field.name(), e);
       }
     }
   }

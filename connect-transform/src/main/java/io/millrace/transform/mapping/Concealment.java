@@ -72,7 +72,7 @@ final class Concealment {
   }
 
   private static int kept(Node count) {
-    return count.isPresent() ? Options.whole(count, 0, MAX_KEPT) : 0;
+    return count.isPresent() ? count.number(0, MAX_KEPT) : 0;
   }
 
   private static UnaryOperator<byte[]> digest(Algorithm algorithm, @Nullable String secret)

@@ -27,7 +27,7 @@ final class Leaves {
       try {
         changed.add(changeItems(item, change));
       } catch (IllegalArgumentException e) {
-        throw FieldException.in("[" + changed.size() + "]", e);
+        throw FieldException.atIndex(changed.size(), e);
       }
     }
     return changed;

@@ -39,8 +39,7 @@ final class Lookup implements Stage {
       throw table.error("needs at least one entry");
     }
     Unmatched usual = rule.get("default").isPresent() ? Unmatched.DEFAULT : Unmatched.FAIL;
-    return new Lookup(
-        table, rule.get("unmatched").optional(node -> node.choice(Unmatched.class)).orElse(usual));
+    return new Lookup(table, rule.get("unmatched").choiceOr(usual));
   }
 
   @Override

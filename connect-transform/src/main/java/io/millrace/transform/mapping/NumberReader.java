@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads numbers as people write them, and never guesses what a comma or a point means. */
 final class NumberReader {
-  private static final int MAX_DIGITS = 1000;
+
   private static final int LONG_DIGITS = 18;
   private static final int DOUBLE_DIGITS = 15;
   private static final int DOUBLE_EXPONENT = 290;
@@ -94,11 +94,7 @@ final class NumberReader {
   }
 
   BigDecimal read(Object value) {
-    BigDecimal number = value instanceof String text ? parse(text) : Numbers.decimal(value);
-    if (Math.abs((long) number.scale()) > MAX_DIGITS) {
-      throw pastLimit();
-    }
-    return number;
+    return Numbers.bounded(value instanceof String text ? parse(text) : value);
   }
 
   private static @Nullable Long wholeOrNull(BigDecimal number, Object written) {
@@ -147,9 +143,7 @@ final class NumberReader {
   }
 
   private BigDecimal parseWritten(String written) {
-    if (written.length() > MAX_DIGITS) {
-      throw pastLimit();
-    }
+    Numbers.checkDigits(written.length());
     String text = CURRENCY.matcher(Texts.trim(written).replace('\u2212', '-')).replaceFirst("");
     Matcher negative = NEGATIVE.matcher(text);
     Matcher parts =
@@ -181,9 +175,5 @@ final class NumberReader {
     }
     boolean grouped = text.contains(",") || text.indexOf('.') != text.lastIndexOf('.');
     return grouped ? " without a locale: set en-US for 1,234.56 or de-DE for 1.234,56" : "";
-  }
-
-  private static IllegalArgumentException pastLimit() {
-    return new IllegalArgumentException("a number is past the limit of " + MAX_DIGITS + " digits");
   }
 }

@@ -11,13 +11,6 @@ import java.util.Map;
 final class Options {
   private Options() {}
 
-  static int whole(Node node, int least, int most) {
-    if (node.number() < least || node.number() > most) {
-      throw node.error("must be from " + least + " to " + most);
-    }
-    return (int) node.number();
-  }
-
   static String character(Node node, String ifAbsent) {
     String text = node.optional(Node::text).orElse(ifAbsent);
     if (length(text) != 1) {

@@ -79,9 +79,9 @@ final class TextEdits {
 
   static Steps.Edit pad(Node given) {
     Node options = Options.expand(given, "width").allow("width", "with", "side");
-    int width = Options.whole(options.get("width"), 1, MAX_WIDTH);
+    int width = options.get("width").number(1, MAX_WIDTH);
     String filler = Options.character(options.get("with"), "0");
-    Side side = options.get("side").optional(node -> node.choice(Side.class)).orElse(Side.LEFT);
+    Side side = options.get("side").choiceOr(Side.LEFT);
     return text -> {
       String padding = filler.repeat(Math.max(0, width - Options.length(text)));
       if (side == Side.RIGHT) {
@@ -105,9 +105,7 @@ final class TextEdits {
       return match -> match.group(name);
     }
     int number =
-        group.isPresent()
-            ? Options.whole(group, 0, 999)
-            : Math.min(1, regex.emptyMatch().groupCount());
+        group.isPresent() ? group.number(0, 999) : Math.min(1, regex.emptyMatch().groupCount());
     return match -> match.group(number);
   }
 
@@ -121,7 +119,7 @@ final class TextEdits {
   }
 
   private static int position(Node node, int ifAbsent) {
-    return node.isPresent() ? Options.whole(node, -MAX_POSITION, MAX_POSITION) : ifAbsent;
+    return node.isPresent() ? node.number(-MAX_POSITION, MAX_POSITION) : ifAbsent;
   }
 
   private static int offset(String text, int position) {

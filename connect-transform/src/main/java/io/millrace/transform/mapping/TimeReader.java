@@ -34,9 +34,7 @@ final class TimeReader {
     List<Node> given = rule.get("format").items();
     Rule.refuseUnless(!given.isEmpty(), rule, "needs format", "first_year", "locale");
     Integer firstYear =
-        rule.get("first_year")
-            .optional(node -> Options.whole(node, 1, LAST_YEAR - 99))
-            .orElse(null);
+        rule.get("first_year").optional(node -> node.number(1, LAST_YEAR - 99)).orElse(null);
     Function<String, TimeFormats.Format> compile =
         text ->
             TimeFormats.named(text)

@@ -47,13 +47,10 @@ final class Typing implements Stage {
 
   private Typing(Type type, Node rule) {
     this.type = type;
-    this.scale = rule.get("scale").optional(node -> Options.whole(node, 0, MAX_SCALE)).orElse(null);
+    this.scale = rule.get("scale").optional(node -> node.number(0, MAX_SCALE)).orElse(null);
     Locale locale = rule.get("locale").optional(node -> node.as(Options::locale)).orElse(null);
     numbers = new NumberReader(locale);
-    rounding =
-        rule.get("round")
-            .optional(node -> node.choice(RoundingMode.class))
-            .orElse(RoundingMode.UNNECESSARY);
+    rounding = rule.get("round").choiceOr(RoundingMode.UNNECESSARY);
     times =
         isTemporal(type)
             ? new TimeReader(type, rule, requireNonNullElse(locale, Locale.ENGLISH))

@@ -1,10 +1,10 @@
-package io.millrace.cli.run;
+package io.millrace.cli.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
 
-class JobWatchTest {
+class TracesTest {
   @Test
   void aStackTraceBecomesItsCauses() {
     String trace =
@@ -16,6 +16,6 @@ class JobWatchTest {
         \tat a.B.c(B.java:1)
         """;
 
-    assertThat(JobWatch.causes(trace)).isEqualTo("Rejected: ERROR: no\n  Detail: more");
+    assertThat(Traces.causes(trace)).isEqualTo("Rejected: ERROR: no\n  Detail: more");
   }
 }
