@@ -8,8 +8,10 @@ import io.millrace.common.config.Version;
 import io.millrace.common.sql.Session;
 import io.millrace.common.sql.settings.DatabaseLogin;
 import io.millrace.common.state.StateSettings;
+import io.millrace.common.task.Keyed;
 import io.millrace.common.task.Patience;
 import io.millrace.common.task.Previewable;
+import io.millrace.common.task.SourceKey;
 import io.millrace.common.task.TaskId;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -26,7 +28,7 @@ import org.apache.kafka.connect.source.ExactlyOnceSupport;
 import org.apache.kafka.connect.source.SourceConnector;
 
 /** Loads tables of PostgreSQL, MySQL or MariaDB, and then follows their changes in its log. */
-public final class CdcSourceConnector extends SourceConnector implements Previewable {
+public final class CdcSourceConnector extends SourceConnector implements Previewable, Keyed {
   private static final Duration LONGEST_CHECK = Duration.ofSeconds(20);
 
   private Map<String, String> properties = Map.of();
@@ -83,6 +85,11 @@ public final class CdcSourceConnector extends SourceConnector implements Preview
             ? ""
             : "The connector will send only changes (snapshot.mode=no_data); the present rows stand in for them.";
     return new Plan(once, true, false, notice);
+  }
+
+  @Override
+  public SourceKey key(Map<String, String> config) {
+    return SourceKey.ofObject(true, List.of());
   }
 
   private static void forget(CdcSettings settings) {

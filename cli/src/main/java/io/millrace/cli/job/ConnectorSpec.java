@@ -5,17 +5,19 @@ import static java.util.stream.Collectors.joining;
 
 import io.millrace.common.adapter.Manifest;
 import io.millrace.common.adapter.Manifests;
+import io.millrace.common.config.ConnectSettings;
 import io.millrace.common.config.Node;
-import io.millrace.common.config.SettingException;
+import io.millrace.common.config.Settings;
 import io.millrace.common.config.Validation;
 import io.millrace.common.secret.Redactor;
+import io.millrace.common.task.Keyed;
+import io.millrace.common.task.SourceKey;
 import io.millrace.common.value.Values;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.kafka.connect.connector.Connector;
 import org.apache.kafka.connect.sink.SinkTask;
 
@@ -59,14 +61,11 @@ public record ConnectorSpec(String name, Map<String, String> config) {
   }
 
   boolean isOn(String setting) {
-    return Boolean.parseBoolean(config.getOrDefault(setting, "").strip());
+    return ConnectSettings.has(config, setting, "true");
   }
 
   List<String> list(String setting) {
-    return Stream.of(config.getOrDefault(setting, "").split(",", -1))
-        .map(String::strip)
-        .filter(item -> !item.isEmpty())
-        .toList();
+    return Settings.items(config.get(setting));
   }
 
   /** Empty for a connector that has none, and where only the worker can read it. */
@@ -76,24 +75,14 @@ public record ConnectorSpec(String name, Map<String, String> config) {
     Manifests.BUILT_IN.stream()
         .filter(id -> isMillrace() && id.replace("-", "").equalsIgnoreCase(named))
         .forEach(id -> settings.put(Manifests.ADAPTER, id));
-    try {
-      return Optional.of(Manifests.of(settings));
-    } catch (SettingException e) {
-      return Optional.empty();
-    }
+    return Manifests.find(settings);
   }
 
-  /** A setting, or else the manifest's default for it. */
-  String text(String setting, Manifest manifest) {
-    return config.getOrDefault(setting, manifest.defaults().getOrDefault(setting, "")).strip();
-  }
-
-  /** The one of a manifest's endpoints that a setting names, or else the only one. */
-  <T> Optional<T> endpoint(String setting, Manifest manifest, Map<String, T> endpoints) {
-    String name = text(setting, manifest);
-    return name.isEmpty() && endpoints.size() == 1
-        ? endpoints.values().stream().findFirst()
-        : Optional.ofNullable(endpoints.get(name));
+  /** That of a source. Of another maker's, nothing is known. */
+  SourceKey key() {
+    return plugin().orElse(null) instanceof Keyed source
+        ? source.key(config)
+        : SourceKey.unknown(false);
   }
 
   public boolean isMillrace() {
@@ -130,10 +119,7 @@ public record ConnectorSpec(String name, Map<String, String> config) {
 
   public boolean consumes(String topic) {
     String pattern = config.get(SinkTask.TOPICS_REGEX_CONFIG);
-    return pattern == null
-        ? List.of(config.getOrDefault(SinkTask.TOPICS_CONFIG, "").strip().split("\\s*,\\s*", -1))
-            .contains(topic)
-        : topic.matches(pattern);
+    return pattern == null ? list(SinkTask.TOPICS_CONFIG).contains(topic) : topic.matches(pattern);
   }
 
   /** A copy that has these settings, unless it has its own values for them. */

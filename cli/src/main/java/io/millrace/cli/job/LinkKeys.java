@@ -1,6 +1,7 @@
 package io.millrace.cli.job;
 
 import io.millrace.common.config.Node;
+import io.millrace.common.task.SourceKey;
 import io.millrace.common.value.JsonWriter;
 import io.millrace.converter.FastJsonConverter;
 import io.millrace.sink.change.Changes;
@@ -21,7 +22,7 @@ final class LinkKeys {
   static List<ConnectorSpec> apply(Node link, List<ConnectorSpec> connectors) {
     List<ConnectorSpec> sources =
         connectors.stream().filter(connector -> !connector.isSink()).toList();
-    List<SourceKey> keys = sources.stream().map(SourceKey::of).toList();
+    List<SourceKey> keys = sources.stream().map(ConnectorSpec::key).toList();
     List<SourceKey> deleting = keys.stream().filter(SourceKey::deletes).toList();
     // As text, an object could not be read back.
     boolean needsJson =
@@ -66,7 +67,7 @@ final class LinkKeys {
     return sink.isOn(Changes.DELETE_ENABLED)
         || sink.config().containsKey("delete.set")
         || sink.manifest()
-            .flatMap(manifest -> sink.endpoint("endpoint", manifest, manifest.writes()))
+            .flatMap(manifest -> manifest.chosen(manifest.writes(), "endpoint", sink.config()))
             .filter(ways -> !ways.deletes().isEmpty())
             .isPresent();
   }

@@ -29,20 +29,18 @@ public final class TransformChain {
   /** Throws a {@link SettingException} for a wrong setting. */
   @SuppressWarnings("unchecked") // Connect's plugins take any kind of record.
   public TransformChain(Map<String, String> config) {
-    for (String name : config.getOrDefault("transforms", "").split(",", -1)) {
-      if (!name.isBlank()) {
-        String prefix = "transforms." + name.strip() + ".";
-        Map<String, String> own = Settings.under(prefix, config);
-        Optional<Predicate<SinkRecord>> predicate =
-            Optional.ofNullable(own.remove("predicate"))
-                .map(id -> "predicates." + id + ".")
-                .map(
-                    at ->
-                        (Predicate<SinkRecord>)
-                            plugin(Predicate.class, at, Settings.under(at, config)));
-        boolean negate = Boolean.parseBoolean(own.remove("negate"));
-        steps.add(new Step(plugin(Transformation.class, prefix, own), predicate, negate));
-      }
+    for (String name : Settings.items(config.get("transforms"))) {
+      String prefix = "transforms." + name + ".";
+      Map<String, String> own = Settings.under(prefix, config);
+      Optional<Predicate<SinkRecord>> predicate =
+          Optional.ofNullable(own.remove("predicate"))
+              .map(id -> "predicates." + id + ".")
+              .map(
+                  at ->
+                      (Predicate<SinkRecord>)
+                          plugin(Predicate.class, at, Settings.under(at, config)));
+      boolean negate = Boolean.parseBoolean(own.remove("negate"));
+      steps.add(new Step(plugin(Transformation.class, prefix, own), predicate, negate));
     }
   }
 

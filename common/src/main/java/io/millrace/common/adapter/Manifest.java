@@ -68,6 +68,19 @@ public record Manifest(
         Webhook.allOf(root));
   }
 
+  /** A connector's setting as it was typed, or else this manifest's default for it. */
+  public String setting(String name, Map<String, String> config) {
+    return config.getOrDefault(name, defaults.getOrDefault(name, "")).strip();
+  }
+
+  /** Of {@code parts} such as its reads, the one that a setting names, or else the only one. */
+  public <T> Optional<T> chosen(Map<String, T> parts, String setting, Map<String, String> config) {
+    String name = setting(setting, config);
+    return name.isEmpty() && parts.size() == 1
+        ? parts.values().stream().findFirst()
+        : Optional.ofNullable(parts.get(name));
+  }
+
   private static void checkEndpoint(Node endpoint) {
     endpoint.allow("description", "read", "write", "delete", "webhook");
     if (endpoint.fields().entrySet().stream()

@@ -9,6 +9,7 @@ import io.millrace.common.config.Settings;
 import io.millrace.common.config.Suggestions;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -67,6 +68,15 @@ public final class Manifests {
     // A built-in manifest is right until it is changed.
     String culprit = id.isEmpty() || changes.isEmpty() ? MANIFEST : SET_PREFIX + changes.firstKey();
     return SettingException.blame(culprit, () -> parse(changed(root, changes)));
+  }
+
+  /** Empty where the settings name none, or one with a mistake, which validation reports. */
+  public static Optional<Manifest> find(Map<String, String> properties) {
+    try {
+      return Optional.of(of(properties));
+    } catch (SettingException e) {
+      return Optional.empty();
+    }
   }
 
   /** Reads a manifest as its author wrote it, with its vars. */

@@ -2,7 +2,6 @@ package io.millrace.common.adapter;
 
 import io.millrace.common.config.Choices;
 import io.millrace.common.config.Offer;
-import io.millrace.common.config.SettingException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,14 +20,11 @@ public final class Offers {
       for (String name : List.of(Manifests.ADAPTER, Manifests.MANIFEST)) {
         choice.put(name, Objects.toString(settings.get(name), ""));
       }
-      try {
-        // A webhook at the top of a manifest belongs to no endpoint.
-        return part.apply(Manifests.of(choice)).keySet().stream()
-            .filter(name -> !name.isEmpty())
-            .toList();
-      } catch (SettingException reportedByValidate) {
-        return List.of();
-      }
+      // A webhook at the top of a manifest belongs to no endpoint.
+      return Manifests.find(choice).stream()
+          .flatMap(manifest -> part.apply(manifest).keySet().stream())
+          .filter(name -> !name.isEmpty())
+          .toList();
     };
   }
 

@@ -106,7 +106,7 @@ public record Read(
     return cursor.isPresent() || opaque.isPresent() || changes.isPresent();
   }
 
-  boolean hasTombstones() {
+  public boolean hasTombstones() {
     return shaping.deleted().isPresent()
         || shaping.detail().filter(detail -> detail.missing() == Detail.Missing.DELETED).isPresent()
         || deletions.isPresent()

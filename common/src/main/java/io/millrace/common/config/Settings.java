@@ -1,14 +1,19 @@
 package io.millrace.common.config;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.types.Password;
+import org.jspecify.annotations.Nullable;
 
 /** A connector's parsed settings. A blank value counts as not set. */
 public final class Settings extends AbstractConfig {
@@ -33,6 +38,14 @@ public final class Settings extends AbstractConfig {
 
   public Duration millis(String name) {
     return Duration.ofMillis(getLong(name));
+  }
+
+  /** The items of a list as it was typed, with commas between them. */
+  public static List<String> items(@Nullable String list) {
+    return Stream.of(requireNonNullElse(list, "").split(",", -1))
+        .map(String::strip)
+        .filter(item -> !item.isEmpty())
+        .toList();
   }
 
   /** The settings that begin with {@code prefix}, under the rest of their names. */

@@ -155,12 +155,7 @@ final class ApiSettings {
 
   private static Stream<Map<String, String>> eachItem(
       Map<String, String> properties, String name, String list) {
-    List<String> items =
-        Stream.of(list.split(",", -1))
-            .map(String::strip)
-            .filter(item -> !item.isEmpty())
-            .distinct()
-            .toList();
+    List<String> items = Settings.items(list).stream().distinct().toList();
     if (items.isEmpty()) {
       throw new SettingException(name, "has no item");
     }

@@ -1,6 +1,9 @@
 package io.millrace.source.database;
 
 import io.millrace.common.config.Form;
+import io.millrace.common.config.Settings;
+import io.millrace.common.task.SourceKey;
+import io.millrace.source.task.ChangeDetection;
 import io.millrace.source.task.ReadingConnector;
 import io.millrace.source.task.Source;
 import java.util.List;
@@ -28,5 +31,11 @@ public final class DatabaseSourceConnector extends ReadingConnector {
   @Override
   protected List<String> prefixes() {
     return List.of(TableRules.KIND + ".");
+  }
+
+  @Override
+  public SourceKey key(Map<String, String> config) {
+    return SourceKey.ofObject(
+        ChangeDetection.emitsDeletes(config), Settings.items(config.get(TableRules.KEY)));
   }
 }

@@ -1,7 +1,9 @@
 package io.millrace.source.file;
 
 import io.millrace.common.config.Form;
-import io.millrace.common.state.StateSettings;
+import io.millrace.common.config.Settings;
+import io.millrace.common.task.SourceKey;
+import io.millrace.source.task.ChangeDetection;
 import io.millrace.source.task.Polling;
 import io.millrace.source.task.ReadingConnector;
 import io.millrace.source.task.Source;
@@ -34,7 +36,13 @@ public final class FileSourceConnector extends ReadingConnector {
   }
 
   @Override
-  protected List<String> prefixes() {
-    return List.of(StateSettings.KAFKA_PREFIX);
+  public SourceKey key(Map<String, String> config) {
+    boolean deletes = ChangeDetection.emitsDeletes(config);
+    List<String> fields = Settings.items(config.get(Items.KEY_FIELDS));
+    return switch (fields.size()) {
+      case 0 -> SourceKey.unknown(deletes);
+      case 1 -> SourceKey.ofField(deletes, fields.get(0));
+      default -> SourceKey.ofObject(deletes, fields);
+    };
   }
 }

@@ -1,9 +1,12 @@
 package io.millrace.source.mongo;
 
+import io.millrace.common.config.ConnectSettings;
 import io.millrace.common.config.Form;
+import io.millrace.common.mongo.DocumentKeys;
+import io.millrace.common.task.SourceKey;
+import io.millrace.source.task.ChangeDetection;
 import io.millrace.source.task.ReadingConnector;
 import io.millrace.source.task.Source;
-import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.connect.connector.Task;
@@ -26,7 +29,10 @@ public final class MongoCollectionSourceConnector extends ReadingConnector {
   }
 
   @Override
-  protected List<String> prefixes() {
-    return List.of();
+  public SourceKey key(Map<String, String> config) {
+    return SourceKey.ofField(
+        ChangeDetection.emitsDeletes(config)
+            || ConnectSettings.has(config, MongoSettings.CHANGE_STREAM, "true"),
+        DocumentKeys.ID);
   }
 }

@@ -2,6 +2,7 @@ package io.millrace.source.task;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.millrace.common.config.ConnectSettings;
 import io.millrace.common.config.SettingException;
 import io.millrace.common.config.Settings;
 import io.millrace.common.state.State;
@@ -27,7 +28,7 @@ import org.apache.kafka.connect.errors.ConnectException;
  */
 public final class ChangeDetection {
   static final String CHANGES_ONLY = "changes.only";
-  public static final String DELETES_EMIT = "deletes.emit";
+  static final String DELETES_EMIT = "deletes.emit";
   static final String DELETES_MAX = "deletes.max";
 
   private static final String DEFAULT_MAX = "20%";
@@ -58,6 +59,12 @@ public final class ChangeDetection {
     Map<String, String> shaping = new HashMap<>(properties);
     shaping.keySet().removeIf(name -> !SHAPES_RECORDS.matcher(name).matches());
     shape = Fingerprint.of(shaping);
+  }
+
+  /** Whether settings that are not yet checked ask for tombstones, for all or for one table. */
+  public static boolean emitsDeletes(Map<String, String> config) {
+    return config.keySet().stream()
+        .anyMatch(name -> name.endsWith(DELETES_EMIT) && ConnectSettings.has(config, name, "true"));
   }
 
   /** Adds the settings, and those of the state topic unless they are there. */

@@ -7,7 +7,9 @@ import io.millrace.common.config.SettingException;
 import io.millrace.common.config.Validation;
 import io.millrace.common.config.Version;
 import io.millrace.common.state.StateSettings;
+import io.millrace.common.task.Keyed;
 import io.millrace.common.task.Previewable;
+import io.millrace.common.task.SourceKey;
 import io.millrace.common.task.TaskId;
 import java.time.DateTimeException;
 import java.util.ArrayList;
@@ -26,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The connector of every source: it checks settings and offsets, and spreads readers over tasks.
  */
-public abstract class ReadingConnector extends SourceConnector implements Previewable {
+public abstract class ReadingConnector extends SourceConnector implements Previewable, Keyed {
 
   private @Nullable Discovery discovery;
 
@@ -34,7 +36,9 @@ public abstract class ReadingConnector extends SourceConnector implements Previe
   protected abstract Source source(Map<String, String> properties);
 
   /** The beginnings of settings whose names the user chooses, each with its dot. */
-  protected abstract List<String> prefixes();
+  protected List<String> prefixes() {
+    return List.of();
+  }
 
   /** Adds the settings that this connector's class stands for. */
   protected Map<String, String> complete(Map<String, String> given) {
@@ -107,6 +111,11 @@ public abstract class ReadingConnector extends SourceConnector implements Previe
   @Override
   public Plan preview(Map<String, String> config, int records) {
     return Polling.preview(config, records, Map.of(), false);
+  }
+
+  @Override
+  public SourceKey key(Map<String, String> config) {
+    return SourceKey.unknown(ChangeDetection.emitsDeletes(config));
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.millrace.source.webhook;
 
 import io.millrace.common.adapter.Api;
 import io.millrace.common.adapter.Manifest;
+import io.millrace.common.adapter.Manifests;
 import io.millrace.common.adapter.Offers;
 import io.millrace.common.config.ConnectSettings;
 import io.millrace.common.config.Form;
@@ -9,8 +10,10 @@ import io.millrace.common.config.SettingException;
 import io.millrace.common.config.Validation;
 import io.millrace.common.config.Version;
 import io.millrace.common.secret.Redactor;
+import io.millrace.common.task.Keyed;
 import io.millrace.common.task.Patience;
 import io.millrace.common.task.Previewable;
+import io.millrace.common.task.SourceKey;
 import io.millrace.common.task.TaskId;
 import io.millrace.common.task.TaskServices;
 import java.util.HashMap;
@@ -26,7 +29,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Takes in webhooks, and answers 2xx only once Kafka has their events. */
-public final class WebhookSourceConnector extends SourceConnector implements Previewable {
+public final class WebhookSourceConnector extends SourceConnector implements Previewable, Keyed {
   private static final Logger LOG = LoggerFactory.getLogger(WebhookSourceConnector.class);
   // A person waits for the removal.
   private static final int ATTEMPTS_TO_REMOVE = 3;
@@ -105,6 +108,16 @@ public final class WebhookSourceConnector extends SourceConnector implements Pre
         false,
         false,
         "Waiting for " + records + " events, each of which is answered 503. Ctrl-C stops.");
+  }
+
+  @Override
+  public SourceKey key(Map<String, String> config) {
+    return Manifests.find(config)
+        .flatMap(manifest -> manifest.chosen(manifest.webhooks(), Sender.ENDPOINT, config))
+        .map(
+            hook ->
+                SourceKey.ofId(hook.deleted().isPresent(), hook.id(), hook.normalize().isPresent()))
+        .orElse(SourceKey.unknown(false));
   }
 
   private static void unsubscribe(Map<String, String> config) {
