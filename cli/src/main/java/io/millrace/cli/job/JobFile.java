@@ -56,8 +56,16 @@ public record JobFile(Path path, Node root, Job job) {
   private static Job connector(Node root) {
     Node config =
         root.get("config").isPresent() ? root.allow("name", "config").get("config") : root;
-    String name = (root.get("name").isPresent() ? root : config).get("name").text();
+    String name =
+        (root.get("name").isPresent() ? root : config).get("name").as(JobFile::connectorName);
     config.get(ConnectorSpec.CLASS).text();
     return new Job(name, List.of(new ConnectorSpec(name, ConnectorSpec.settings(config))));
+  }
+
+  private static String connectorName(String name) {
+    if (name.isBlank() || name.chars().anyMatch(Character::isISOControl)) {
+      throw new IllegalArgumentException("must not be empty, or hold a control character");
+    }
+    return name;
   }
 }

@@ -177,6 +177,12 @@ class JobFileTest {
                     .contains("use (line 6): goes in a circle"));
   }
 
+  @Test
+  void aConnectorNeedsANameThatConnectTakes() {
+    assertThatThrownBy(() -> read("{name: '', connector.class: X}".getBytes(UTF_8)))
+        .hasStackTraceContaining("name (line 1): must not be empty");
+  }
+
   private Job read(byte[] file) throws IOException {
     return JobFile.read(Files.write(folder.resolve("job.yaml"), file)).job();
   }

@@ -33,6 +33,8 @@ final class YamlTree {
   private static final Pattern NUMBER = Pattern.compile("-?(0|[1-9]\\d{0,99})(\\.\\d{1,100})?");
 
   private static final Pattern JSON_START = Pattern.compile("[\\s\\uFEFF]*[{\\[][\\s{]*\"");
+  private static final Pattern NO_BREAK_SPACE = Pattern.compile(" *+(?:[\\w.-]++:|-)?\\u00A0");
+  private static final Pattern JSON_COMMENT = Pattern.compile(" *+// ");
   private static final Pattern ESCAPE = Pattern.compile("\\\\.");
 
   private final Map<String, Integer> lines = new HashMap<>();
@@ -57,13 +59,28 @@ final class YamlTree {
       return new Yaml(options).compose(new StringReader(yaml));
     } catch (MarkedYAMLException e) {
       // The library's own message quotes the line, which may hold a credential.
-      throw new DocumentException(
-          "", e.getProblemMark().getLine() + 1, "not valid YAML: " + e.getProblem());
+      throw notYaml(yaml, e.getProblemMark().getLine(), e.getProblem());
     } catch (YAMLException e) {
       throw new DocumentException("", null, "not valid YAML: " + e.getMessage());
     } catch (IllegalArgumentException e) {
       throw new DocumentException("", null, "not valid YAML: an escape stands for no character");
     }
+  }
+
+  // Two slips pass for text, so that the parser stumbles only on a later line.
+  private static DocumentException notYaml(String yaml, int index, String problem) {
+    List<String> lines = yaml.lines().limit(index + 1L).toList();
+    for (int i = 0; i < lines.size(); i++) {
+      if (NO_BREAK_SPACE.matcher(lines.get(i)).lookingAt()) {
+        return new DocumentException(
+            "", i + 1, "not valid YAML: a no-break space stands in place of a plain one");
+      }
+      if (JSON_COMMENT.matcher(lines.get(i)).lookingAt()) {
+        return new DocumentException(
+            "", i + 1, "not valid YAML: a comment begins with #, not with //");
+      }
+    }
+    return new DocumentException("", index + 1, "not valid YAML: " + problem);
   }
 
   // JSON is YAML but for two things that SnakeYAML refuses: tabs between tokens, and \/ for a

@@ -94,4 +94,13 @@ class NodeTest {
   void refusesADocumentThatContainsItself() {
     assertThatThrownBy(() -> Node.parse("a: &a [*a]")).hasMessageContaining("limit");
   }
+
+  @Test
+  void aSlipThatPassesForTextIsNamedWithItsOwnLine() {
+    assertThatThrownBy(() -> Node.parse("a: 1\nb:\u00A02\nc: 3"))
+        .hasMessage("line 2: not valid YAML: a no-break space stands in place of a plain one");
+    assertThatThrownBy(() -> Node.parse("// the shop\n{\n\"a\": 1\n}"))
+        .hasMessage("line 1: not valid YAML: a comment begins with #, not with //");
+    assertThat(Node.parse("a: 1\u00A0000").get("a").text()).isEqualTo("1\u00A0000");
+  }
 }
