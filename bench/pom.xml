@@ -49,6 +49,10 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.dhatim</groupId>
+      <artifactId>fastexcel</artifactId>
+    </dependency>
     <!-- The annotations on the PostgreSQL driver, which the compiler wants to see. -->
     <dependency>
       <groupId>org.checkerframework</groupId>

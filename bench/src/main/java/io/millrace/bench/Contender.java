@@ -38,7 +38,7 @@ record Contender(
     return new Contender(
         label,
         parse(link + workload.direction().clientSettings() + lines),
-        "",
+        workload.workerSettings(),
         workload.records(),
         Optional.empty());
   }

@@ -1,28 +1,23 @@
 package io.millrace.bench;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.millrace.common.storage.backend.StorageSettings;
-import java.io.IOException;
-import java.io.OutputStream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.LongStream;
 
 /** Reads files into a topic. Every contender leaves a CSV file's cells as text. */
 final class FileRead implements Workload {
-  private static final int LINES_AT_ONCE = 100;
 
   private final Topics topics;
-  private final String format;
+  private final Format format;
   private final Place place;
   private final Map<Load, Map<String, String>> folders = new HashMap<>();
 
-  FileRead(Topics topics, String format, Place place) {
+  FileRead(Topics topics, Format format, Place place) {
     this.topics = topics;
     this.format = format;
     this.place = place;
@@ -73,13 +68,16 @@ final class FileRead implements Workload {
   }
 
   @Override
+  public boolean takes(Shape shape) {
+    return Workload.super.takes(shape) && format.takes(shape);
+  }
+
+  @Override
   public Run prepare(Contender contender, Load load, String topic) {
-    Run run =
-        topics
-            .into(topic, format.equals("csv") ? Arrivals.asText(load) : Arrivals.typed(load))
-            .with(Map.of("topic", topic));
+    Run run = topics.into(topic, format.arrivals(load)).with(Map.of("topic", topic));
     if (contender.peer().isEmpty()) {
-      return run.with(folders.computeIfAbsent(load, any -> newFiles(load, topic)));
+      return run.with(format.settings(load))
+          .with(folders.computeIfAbsent(load, any -> newFiles(load, topic)));
     }
     // It deletes what it has read.
     String folder = requireNonNull(newFiles(load, topic).get(StorageSettings.PATH));
@@ -98,26 +96,11 @@ final class FileRead implements Workload {
         (storage, location) -> {
           for (Load.Part part : load.parts()) {
             storage.create(
-                location.name() + "/" + part.name() + "." + format, out -> write(load, part, out));
+                location.name() + "/" + part.name() + "." + format.setting(),
+                out -> format.write(load, part, out));
           }
         });
     return folder;
-  }
-
-  private void write(Load load, Load.Part part, OutputStream out) throws IOException {
-    boolean isCsv = format.equals("csv");
-    if (isCsv) {
-      out.write((String.join(",", load.shape().record(1).keySet()) + "\r\n").getBytes(UTF_8));
-    }
-    for (long first = part.first(); first <= part.last(); first += LINES_AT_ONCE) {
-      LongStream numbers =
-          LongStream.rangeClosed(first, Math.min(part.last(), first + LINES_AT_ONCE - 1));
-      String lines =
-          isCsv
-              ? load.csv(numbers)
-              : numbers.mapToObj(load.shape()::json).collect(joining("\n", "", "\n"));
-      out.write(lines.getBytes(UTF_8));
-    }
   }
 
   private static String schema(Set<String> names) {

@@ -1,10 +1,7 @@
 package io.millrace.bench;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import de.siegmar.fastcsv.reader.CsvReader;
-import de.siegmar.fastcsv.reader.NamedCsvRecord;
 import io.millrace.common.storage.Location;
 import io.millrace.common.storage.Storage;
 import io.millrace.common.storage.StoredFile;
@@ -14,7 +11,7 @@ import java.io.UncheckedIOException;
 import java.util.Map;
 
 /** Writes topics to files. */
-record FileWrite(Topics topics, String format, Place place) implements Workload {
+record FileWrite(Topics topics, Format format, Place place) implements Workload {
   @Override
   public Direction direction() {
     return Direction.SINK;
@@ -23,12 +20,17 @@ record FileWrite(Topics topics, String format, Place place) implements Workload 
   // The clock starts with the first file.
   @Override
   public String settings() {
-    return "connector.class=FileSinkConnector\nroll.records=100000\nformat=" + format;
+    return "connector.class=FileSinkConnector\nroll.records=100000";
   }
 
   @Override
   public int records() {
     return 2_000_000;
+  }
+
+  @Override
+  public boolean takes(Shape shape) {
+    return Workload.super.takes(shape) && format.takes(shape);
   }
 
   @Override
@@ -44,22 +46,16 @@ record FileWrite(Topics topics, String format, Place place) implements Workload 
             name,
             () -> Place.visit(folder, (storage, location) -> check(load, storage, location)))
         .with(folder)
+        .with(format.settings(load))
         .with(Map.of("roll.offsets", ends))
         .thenClean(() -> Place.empty(folder));
   }
 
   private void check(Load load, Storage storage, Location folder) {
-    boolean isCsv = format.equals("csv");
-    Arrivals arrivals = isCsv ? Arrivals.asText(load) : Arrivals.typed(load);
+    Arrivals arrivals = format.arrivals(load);
     for (StoredFile file : storage.list(folder)) {
       try (InputStream bytes = storage.open(file, 0)) {
-        if (isCsv) {
-          CsvReader.builder().detectBomHeader(true).ofNamedCsvRecord(bytes).stream()
-              .map(NamedCsvRecord::getFieldsAsMap)
-              .forEach(arrivals::add);
-        } else {
-          new String(bytes.readAllBytes(), UTF_8).lines().forEach(arrivals::addJson);
-        }
+        format.read(load, bytes, arrivals);
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }

@@ -2,7 +2,6 @@ package io.millrace.bench;
 
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,20 +25,17 @@ final class Race {
   /** A median, and the cells of the table that follow it. */
   record Result(double perSecond, String cells) {
     static Result of(Supplier<Track.Timing> run) {
-      List<Track.Timing> timings =
-          Stream.generate(run)
-              .limit(TIMED_RUNS)
-              .sorted(Comparator.comparingDouble(Track.Timing::perSecond))
-              .toList();
-      Track.Timing median = timings.get(TIMED_RUNS / 2);
+      List<Track.Timing> timings = Stream.generate(run).limit(TIMED_RUNS).toList();
+      Spread<Track.Timing> spread = Spread.of(timings, Track.Timing::perSecond);
+      Track.Timing median = spread.median();
       int heap = timings.stream().mapToInt(Track.Timing::heapMegabytes).max().orElseThrow();
       return new Result(
           median.perSecond(),
           String.format(
               Locale.ROOT,
               "%,.0f to %,.0f | " + (heap == 0 ? "|" : "%.1f | %d"),
-              timings.get(0).perSecond(),
-              timings.get(TIMED_RUNS - 1).perSecond(),
+              spread.least().perSecond(),
+              spread.most().perSecond(),
               median.cpuSecondsPerMillion(),
               heap));
     }

@@ -3,7 +3,7 @@ package io.millrace.bench;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 
 /**
  * Times a job that waits for its API on 1, 2 and 4 tasks over two workers, and prints the table.
@@ -22,20 +22,21 @@ final class Scaling {
     for (int tasks = 1; tasks <= 4; tasks *= 2) {
       Contender contender = onTasks(workload, tasks);
       Load load = load(tasks);
-      double[] rates =
-          DoubleStream.generate(() -> track.time(workload, contender, load).perSecond())
-              .limit(3)
-              .sorted()
-              .toArray();
-      single = tasks == 1 ? rates[1] : single;
+      Spread<Double> rates =
+          Spread.of(
+              Stream.generate(() -> track.time(workload, contender, load).perSecond())
+                  .limit(3)
+                  .toList(),
+              rate -> rate);
+      single = tasks == 1 ? rates.median() : single;
       System.out.printf(
           Locale.ROOT,
           "| %d | %,.0f | %,.0f to %,.0f | %.2f |%n",
           tasks,
-          rates[1],
-          rates[0],
-          rates[2],
-          rates[1] / single);
+          rates.median(),
+          rates.least(),
+          rates.most(),
+          rates.median() / single);
     }
     workers.forEach(Track::close);
   }

@@ -3,14 +3,18 @@ package io.millrace.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import io.millrace.common.value.Values;
 import io.millrace.testing.Database;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -57,6 +61,34 @@ record Tables(Database database, Load load) {
     }
     forEach("VACUUM ANALYZE %s");
     database.execute("CHECKPOINT");
+  }
+
+  /** In transactions of 100 rows. */
+  void insert() {
+    String row = String.join(", ", Collections.nCopies(load.shape().record(1).size(), "?"));
+    try (Connection connection = database.connect()) {
+      for (Load.Part part : load.parts()) {
+        for (long first = part.first(); first <= part.last(); first += 100) {
+          List<Map<String, Object>> rows =
+              LongStream.rangeClosed(first, Math.min(part.last(), first + 99))
+                  .mapToObj(load.shape()::record)
+                  .toList();
+          String values = String.join("), (", Collections.nCopies(rows.size(), row));
+          try (PreparedStatement insert =
+              connection.prepareStatement(
+                  "INSERT INTO " + part.name() + " VALUES (" + values + ")")) {
+            int parameter = 1;
+            for (Object value :
+                rows.stream().flatMap(record -> record.values().stream()).toList()) {
+              insert.setObject(parameter++, value instanceof Map ? Values.text(value) : value);
+            }
+            insert.execute();
+          }
+        }
+      }
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   void check() {

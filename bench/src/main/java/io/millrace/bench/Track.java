@@ -77,12 +77,17 @@ final class Track implements Servers.Server {
     try {
       Map<String, String> config = new HashMap<>(contender.config());
       config.putAll(run.config());
+      run.backlog().ifPresent(backlog -> buildUp(backlog, name, config));
       int logged = Files.readString(collections).length();
       if (counts) {
         collectGarbage();
       }
       long posted = System.nanoTime();
-      worker.deploy(name, config);
+      if (run.backlog().isPresent()) {
+        worker.call("PUT", "/connectors/" + name + "/resume", null);
+      } else {
+        worker.deploy(name, config);
+      }
       long first = awaitProgress(run, 1, name);
       long started = System.nanoTime();
       Duration cpuBefore = cpu();
@@ -109,6 +114,18 @@ final class Track implements Servers.Server {
     } finally {
       run.cleanUp().run();
     }
+  }
+
+  private void buildUp(Run.Backlog backlog, String name, Map<String, String> config) {
+    String connector = "/connectors/" + name;
+    worker.deploy(name, config);
+    worker
+        .process()
+        .waitUntil(
+            () -> worker.get(connector + "/offsets").path("offsets").size() >= backlog.positions());
+    worker.call("PUT", connector + "/stop", null);
+    worker.process().waitUntil(() -> worker.get(connector + "/status").path("tasks").isEmpty());
+    backlog.changes().run();
   }
 
   // So that the garbage of earlier runs does not count.

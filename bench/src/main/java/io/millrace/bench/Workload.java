@@ -10,6 +10,11 @@ interface Workload extends Servers.Server {
   /** Millrace's settings, as lines of {@code name=value}. */
   String settings();
 
+  /** What the worker needs for it, as such lines. */
+  default String workerSettings() {
+    return "";
+  }
+
   /** How many usual records a run has: enough to last several seconds. */
   int records();
 

@@ -1,5 +1,6 @@
 package io.millrace.bench.command;
 
+import io.millrace.bench.Spread;
 import io.millrace.testing.Child;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -57,14 +58,14 @@ final class Timer {
     System.out.println("| Command | Seconds (range) | Peak RSS, MB |\n|---|--:|--:|");
     runs.forEach(
         (row, own) -> {
-          double[] seconds = own.stream().mapToDouble(Run::seconds).sorted().toArray();
+          Spread<Run> spread = Spread.of(own, Run::seconds);
           System.out.printf(
               Locale.ROOT,
               "| %s | %.1f (%.1f to %.1f) | %,d |%n",
               row,
-              seconds[seconds.length / 2],
-              seconds[0],
-              seconds[seconds.length - 1],
+              spread.median().seconds(),
+              spread.least().seconds(),
+              spread.most().seconds(),
               own.stream().mapToLong(Run::megabytes).max().orElseThrow());
         });
   }
