@@ -49,6 +49,8 @@ final class BinlogRead implements Workload {
     Database database = server.newDatabase();
     Tables tables = new Tables(database, load);
     tables.create();
+    // MySQL's own boolean is a small number.
+    tables.forEach("ALTER TABLE %s MODIFY active bit(1)");
     return topics
         .into(topic, Arrivals.typed(load))
         .with(database.settings())

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.common.config.Resources;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -23,6 +24,9 @@ final class DebeziumLoader extends URLClassLoader {
   static {
     registerAsParallelCapable();
   }
+
+  /** A class of this plugin that extends one of Debezium's, which only this loader sees. */
+  static final String EXTENSION = "io.millrace.cdc.OneLagPerTransaction";
 
   private static @Nullable DebeziumLoader instance;
 
@@ -81,7 +85,7 @@ final class DebeziumLoader extends URLClassLoader {
         return loaded;
       }
       try {
-        return findClass(name);
+        return name.equals(EXTENSION) ? defineExtension() : findClass(name);
       } catch (ClassNotFoundException notNested) {
         return getParent().loadClass(name);
       }
@@ -99,6 +103,16 @@ final class DebeziumLoader extends URLClassLoader {
     return name.startsWith("META-INF/services/io.debezium.")
         ? findResources(name)
         : super.getResources(name);
+  }
+
+  private Class<?> defineExtension() {
+    String file = EXTENSION.replace('.', '/') + ".class";
+    try (InputStream in = requireNonNull(getParent().getResourceAsStream(file), file)) {
+      byte[] code = in.readAllBytes();
+      return defineClass(EXTENSION, code, 0, code.length);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** Gives the thread its former loader back. */

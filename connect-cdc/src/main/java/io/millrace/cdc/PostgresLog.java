@@ -139,6 +139,9 @@ final class PostgresLog implements ChangeLog {
     config.put("message.prefix.include.list", MESSAGE_PREFIX);
     config.put("snapshot.isolation.mode", "read_committed");
     config.put("include.unknown.datatypes", "true");
+    if (!settings.sendsEnvelopes()) {
+      config.put("sourceinfo.struct.maker", DebeziumLoader.EXTENSION);
+    }
     return DebeziumSettings.of(settings, config, tables);
   }
 

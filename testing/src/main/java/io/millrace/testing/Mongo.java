@@ -42,13 +42,12 @@ public final class Mongo implements Servers.Server {
 
   /** One like {@link #replicaSet} that no other test has written to. */
   public static Mongo newReplicaSet() {
-    return newReplicaSet(5);
+    return Servers.untilExit(newReplicaSet(5));
   }
 
   public static Mongo newReplicaSet(int oplogMegabytes) {
     Mongo set =
-        Servers.untilExit(
-            new Mongo(List.of("--replSet=test", "--oplogSize=" + oplogMegabytes, "--syncdelay=1")));
+        new Mongo(List.of("--replSet=test", "--oplogSize=" + oplogMegabytes, "--syncdelay=1"));
     set.admin(
         "{replSetInitiate: {_id: 'test', members: [{_id: 0, host: '%s:%d'}]}}"
             .formatted(Servers.LOOPBACK, set.port));
