@@ -23,8 +23,10 @@ import org.apache.kafka.common.serialization.StringSerializer;
 /** A stock Kafka broker in a JVM of its own. It creates no topic unasked, like most real ones. */
 public final class Broker implements Servers.Server {
   private final String address = Servers.LOOPBACK + ":" + Servers.freePort();
-  private final Child process;
+  private final ProcessBuilder command;
+  private final Path log;
   private final Admin admin;
+  private Child process;
 
   public Broker(Path folder, List<String> jvmOptions) {
     String controller = Servers.LOOPBACK + ":" + Servers.freePort();
@@ -45,12 +47,14 @@ public final class Broker implements Servers.Server {
         transaction.state.log.min.isr=1
         transaction.state.log.num.partitions=1
         transaction.abort.timed.out.transaction.cleanup.interval.ms=1000
+        broker.heartbeat.interval.ms=500
+        broker.session.timeout.ms=4000
         group.initial.rebalance.delay.ms=0
         group.min.session.timeout.ms=1000
         log.cleaner.dedupe.buffer.size=4194304
         """
                 .formatted(address, controller, controller, folder.resolve("data")));
-    Path log = folder.resolve("broker.log");
+    log = folder.resolve("broker.log");
     Child format =
         Child.start(
             StockKafka.command(
@@ -64,9 +68,16 @@ public final class Broker implements Servers.Server {
     if (format.exitCode() != 0) {
       throw new AssertionError(format.output());
     }
-    process = Child.start(StockKafka.command(jvmOptions, "kafka.Kafka", config), log);
+    command = StockKafka.command(jvmOptions, "kafka.Kafka", config);
+    process = Child.start(command, log);
     admin = Admin.create(Map.of("bootstrap.servers", address));
-    process.waitUntil(() -> !admin.describeCluster().nodes().get(1, TimeUnit.SECONDS).isEmpty());
+    awaitReady();
+  }
+
+  public void killAndRestart() {
+    process.close();
+    process = Child.start(command, log);
+    awaitReady();
   }
 
   public String address() {
@@ -78,8 +89,12 @@ public final class Broker implements Servers.Server {
   }
 
   public void createTopic(String topic) {
+    createTopic(topic, 1);
+  }
+
+  public void createTopic(String topic, int partitions) {
     admin
-        .createTopics(List.of(new NewTopic(topic, 1, (short) 1)))
+        .createTopics(List.of(new NewTopic(topic, partitions, (short) 1)))
         .all()
         .toCompletionStage()
         .toCompletableFuture()
@@ -138,5 +153,9 @@ public final class Broker implements Servers.Server {
   public void close() {
     admin.close(Duration.ZERO);
     process.close();
+  }
+
+  private void awaitReady() {
+    process.waitUntil(() -> !admin.describeCluster().nodes().get(1, TimeUnit.SECONDS).isEmpty());
   }
 }

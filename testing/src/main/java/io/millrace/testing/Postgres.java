@@ -65,6 +65,13 @@ public final class Postgres implements Servers.Server {
     return database(name);
   }
 
+  /** Makes a tablespace in a new folder, whose parents the server must be able to enter. */
+  public void createTablespace(String name, Path location) throws IOException {
+    Files.createDirectory(location);
+    Files.setOwner(location, Files.getOwner(folder.resolve("data")));
+    database("postgres").execute("CREATE TABLESPACE " + name + " LOCATION '" + location + "'");
+  }
+
   public void start() {
     run(
         "pg_ctl",

@@ -12,6 +12,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** Passes connections on to a port on loopback, and can go silent, stall or cut them. */
 public final class TcpProxy implements Servers.Server {
@@ -25,7 +26,7 @@ public final class TcpProxy implements Servers.Server {
   private volatile boolean isStalled;
 
   public TcpProxy(int target) throws IOException {
-    listener = new ServerSocket(0, 10, InetAddress.getLoopbackAddress());
+    listener = new ServerSocket(0, 256, InetAddress.getLoopbackAddress());
     threads.execute(() -> accept(target));
   }
 
@@ -54,7 +55,7 @@ public final class TcpProxy implements Servers.Server {
         bytes,
         () -> {
           isCut = true;
-          hangUp();
+          hangUp(sockets);
         });
   }
 
@@ -65,6 +66,11 @@ public final class TcpProxy implements Servers.Server {
     isStalled = false;
   }
 
+  /** Tells the server, and not its clients, that the silent connections are dead. */
+  public void expireSilent() {
+    hangUp(silenced.stream().filter(socket -> socket.getLocalPort() != port()).toList());
+  }
+
   public boolean hasGoneSilent() {
     return !silenced.isEmpty();
   }
@@ -73,7 +79,7 @@ public final class TcpProxy implements Servers.Server {
   public void close() {
     threads.shutdownNow();
     try (listener) {
-      hangUp();
+      hangUp(sockets);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -84,10 +90,11 @@ public final class TcpProxy implements Servers.Server {
     bytesUntilFault.set(bytes);
   }
 
-  private void hangUp() {
+  private void hangUp(List<Socket> chosen) {
     try {
-      for (Socket socket : sockets) {
+      for (Socket socket : chosen) {
         socket.close();
+        sockets.remove(socket);
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -98,11 +105,11 @@ public final class TcpProxy implements Servers.Server {
     try {
       while (true) {
         Socket client = listener.accept();
-        if (isCut) {
+        Socket server = isCut ? null : connect(target);
+        if (server == null) {
           client.close();
           continue;
         }
-        Socket server = new Socket(InetAddress.getLoopbackAddress(), target);
         client.setTcpNoDelay(true);
         server.setTcpNoDelay(true);
         sockets.addAll(List.of(client, server));
@@ -119,6 +126,14 @@ public final class TcpProxy implements Servers.Server {
     }
   }
 
+  private static @Nullable Socket connect(int target) {
+    try {
+      return new Socket(InetAddress.getLoopbackAddress(), target);
+    } catch (IOException serverIsDown) {
+      return null;
+    }
+  }
+
   private void pass(Socket from, Socket to) {
     byte[] buffer = new byte[8192];
     try {
@@ -131,11 +146,11 @@ public final class TcpProxy implements Servers.Server {
           fault.run();
         }
       }
-      if (!silenced.contains(from)) {
-        to.close();
-      }
     } catch (IOException e) {
-      sockets.remove(from);
+      // A reset ends the connection as an orderly close does.
+    }
+    if (!silenced.contains(from)) {
+      hangUp(List.of(from, to));
     }
   }
 }
