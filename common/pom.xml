@@ -16,13 +16,11 @@
     <dependency>
       <groupId>com.nimbusds</groupId>
       <artifactId>nimbus-jose-jwt</artifactId>
-      <version>10.10</version>
     </dependency>
     <!-- Also brings the SigV4 signer. Its requests go through OkHttp. -->
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
       <artifactId>s3</artifactId>
-      <version>2.61.7</version>
       <exclusions>
         <exclusion>
           <groupId>org.slf4j</groupId>
@@ -103,12 +101,10 @@
     <dependency>
       <groupId>org.mariadb.jdbc</groupId>
       <artifactId>mariadb-java-client</artifactId>
-      <version>4.0.0</version>
     </dependency>
     <dependency>
       <groupId>org.mongodb</groupId>
       <artifactId>mongodb-driver-sync</artifactId>
-      <version>5.17.0</version>
     </dependency>
     <dependency>
       <groupId>io.millrace</groupId>

@@ -30,7 +30,6 @@
     <dependency>
       <groupId>org.dhatim</groupId>
       <artifactId>fastexcel</artifactId>
-      <version>0.20.2</version>
     </dependency>
     <dependency>
       <groupId>io.millrace</groupId>

@@ -28,12 +28,10 @@
     <dependency>
       <groupId>org.mariadb.jdbc</groupId>
       <artifactId>mariadb-java-client</artifactId>
-      <version>4.0.0</version>
     </dependency>
     <dependency>
       <groupId>org.mongodb</groupId>
       <artifactId>mongodb-driver-sync</artifactId>
-      <version>5.17.0</version>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>

@@ -58,10 +58,11 @@ public final class CompactMap extends AbstractMap<String, @Nullable Object> {
 
   /** Gives the values to the names in order. The map lacks the names that they do not reach. */
   public static CompactMap of(Names names, List<?> inOrder) {
-    int size = Math.min(inOrder.size(), names.size());
-    @Nullable Object[] values = new Object[names.size()];
-    for (int i = 0; i < values.length; i++) {
-      values[i] = i < size ? inOrder.get(i) : Members.ABSENT;
+    @Nullable Object[] values = inOrder.toArray();
+    int size = Math.min(values.length, names.size());
+    if (values.length != names.size()) {
+      values = Arrays.copyOf(values, names.size());
+      Arrays.fill(values, size, values.length, Members.ABSENT);
     }
     return new CompactMap(names, values, size);
   }
