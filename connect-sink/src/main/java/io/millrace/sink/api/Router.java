@@ -93,12 +93,13 @@ final class Router {
 
   Placement place(Change change) {
     Set<Object> keys = new HashSet<>();
-    if (change.key() != null) {
-      // As text, since 7 and "7" reach the same object.
-      keys.add(
-          change.key() instanceof Map ? Fingerprint.of(change.key()) : Values.text(change.key()));
-    }
     try {
+      if (change.key() != null) {
+        // As text, since 7 and "7" reach the same object.
+        Object key =
+            change.key() instanceof Map ? Fingerprint.of(change.key()) : Values.text(change.key());
+        keys.add(Map.entry(accounts.accountOf(change), key));
+      }
       Optional<Lane> found = lane(change);
       if (found.isEmpty()) {
         return Placement.alone(keys);
@@ -106,7 +107,10 @@ final class Router {
       Lane lane = found.get();
       target(change, lane).ifPresent(target -> keys.add(List.of(lane.account, target)));
       return new Placement(
-          keys, lane, lane.write.batching().map(Write.Batching::records).orElse(1));
+          keys,
+          lane,
+          lane.write.batching().map(Write.Batching::records).orElse(1),
+          sink.accounts().size() > 1 ? Optional.of(lane.account) : Optional.empty());
     } catch (IllegalArgumentException rejectedWhenWritten) {
       return Placement.alone(keys);
     }

@@ -107,7 +107,8 @@ final class Backlog {
   }
 
   private List<Entry> next() {
-    List<Entry> batch = inProgress < writer.concurrency() ? waiting.take() : List.of();
+    int freeWriters = writer.concurrency() - inProgress;
+    List<Entry> batch = freeWriters > 0 ? waiting.take(freeWriters) : List.of();
     inProgress += batch.isEmpty() ? 0 : 1;
     return batch;
   }

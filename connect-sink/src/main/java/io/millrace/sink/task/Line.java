@@ -6,8 +6,8 @@ import java.util.List;
 interface Line {
   void add(Entry entry);
 
-  /** The next batch; empty where no record may go now. */
-  List<Entry> take();
+  /** The next batch, for one of so many free writers; empty where no record may go now. */
+  List<Entry> take(int freeWriters);
 
   /** A record that was taken is out of the way: it has its outcome, or will be added again. */
   void release(Entry entry);

@@ -20,7 +20,7 @@ final class PlainLine implements Line {
   }
 
   @Override
-  public List<Entry> take() {
+  public List<Entry> take(int freeWriters) {
     List<Entry> batch = new ArrayList<>();
     long size = 0;
     while (!waiting.isEmpty() && batch.size() < limits.records() && size < limits.bytes()) {

@@ -220,7 +220,8 @@ class WritingTaskTest {
                   new Placement(
                       record.key() == null ? Set.of() : Set.of(Values.text(record.key())),
                       "all",
-                      limits.records()));
+                      limits.records(),
+                      Optional.empty()));
     }
 
     @Override
