@@ -1,5 +1,7 @@
 package io.millrace.sink.file;
 
+import static java.util.stream.Collectors.groupingBy;
+
 import io.millrace.common.task.TaskServices;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -8,7 +10,9 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import org.apache.kafka.connect.errors.ConnectException;
 
-/** Publishes finished files in order, in the background, while the next ones are drafted. */
+/**
+ * Publishes each partition's files in order, in the background, while the next ones are drafted.
+ */
 final class Publisher implements AutoCloseable {
   private final TaskServices task;
   private Future<?> running = CompletableFuture.completedFuture(true);
@@ -48,9 +52,14 @@ final class Publisher implements AutoCloseable {
 
   private boolean publishNow(List<Roll> rolls) throws InterruptedException {
     try {
-      for (Roll roll : rolls) {
-        task.retries().run(roll::publish);
-      }
+      SideBySide.forEach(
+          task.id(),
+          rolls.stream().collect(groupingBy(Roll::journal)).values(),
+          ofPartition -> {
+            for (Roll roll : ofPartition) {
+              task.retries().run(roll::publish);
+            }
+          });
       return true;
     } finally {
       rolls.forEach(Roll::close);

@@ -67,6 +67,10 @@ final class Roll implements AutoCloseable {
     return outcome;
   }
 
+  Journal journal() {
+    return journal;
+  }
+
   Mark mark() {
     return mark;
   }

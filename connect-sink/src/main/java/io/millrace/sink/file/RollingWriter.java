@@ -1,6 +1,9 @@
 package io.millrace.sink.file;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.common.storage.Storage;
+import io.millrace.common.task.TaskId;
 import io.millrace.common.task.TaskServices;
 import io.millrace.sink.task.Outcome;
 import io.millrace.sink.task.Writer;
@@ -9,9 +12,9 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.errors.ConnectException;
@@ -27,14 +30,16 @@ final class RollingWriter implements Writer {
 
   private final FileSink sink;
   private final Storage storage;
+  private final TaskId task;
   private final Journals journals;
   private final Publisher publisher;
-  private final Map<TopicPartition, PartitionFiles> partitions = new HashMap<>();
+  private final Map<TopicPartition, PartitionFiles> partitions = new ConcurrentHashMap<>();
 
   RollingWriter(FileSink sink, Storage storage, TaskServices task) {
     publisher = new Publisher(task);
     this.sink = sink;
     this.storage = storage;
+    this.task = task.id();
     journals = new Journals(storage, sink.names().folder(), task.id().connector());
   }
 
@@ -49,7 +54,7 @@ final class RollingWriter implements Writer {
   }
 
   @Override
-  public List<Outcome> write(List<SinkRecord> batch) {
+  public List<Outcome> write(List<SinkRecord> batch) throws InterruptedException {
     // Only this can meet an outage, so it comes before any record is added.
     List<PartitionFiles> targets = targets(batch);
     int openFiles = partitions.values().stream().mapToInt(PartitionFiles::openFiles).sum();
@@ -101,7 +106,7 @@ final class RollingWriter implements Writer {
     }
   }
 
-  private List<PartitionFiles> targets(List<SinkRecord> batch) {
+  private List<PartitionFiles> targets(List<SinkRecord> batch) throws InterruptedException {
     List<PartitionFiles> targets = new ArrayList<>(batch.size());
     TopicPartition partition = null;
     PartitionFiles files = null;
@@ -110,14 +115,32 @@ final class RollingWriter implements Writer {
           || partition == null
           || partition.partition() != record.originalKafkaPartition()
           || !partition.topic().equals(record.originalTopic())) {
-        partition = new TopicPartition(record.originalTopic(), record.originalKafkaPartition());
-        files =
-            partitions.computeIfAbsent(
-                partition, key -> new PartitionFiles(sink, key, journals.takeOver(key)));
+        partition = partitionOf(record);
+        if (!partitions.containsKey(partition)) {
+          takeOver(batch);
+        }
+        files = requireNonNull(partitions.get(partition));
         files.noteBatch();
       }
       targets.add(files);
     }
     return targets;
+  }
+
+  private void takeOver(List<SinkRecord> batch) throws InterruptedException {
+    SideBySide.forEach(
+        task,
+        batch.stream()
+            .map(RollingWriter::partitionOf)
+            .distinct()
+            .filter(partition -> !partitions.containsKey(partition))
+            .toList(),
+        partition ->
+            partitions.put(
+                partition, new PartitionFiles(sink, partition, journals.takeOver(partition))));
+  }
+
+  private static TopicPartition partitionOf(SinkRecord record) {
+    return new TopicPartition(record.originalTopic(), record.originalKafkaPartition());
   }
 }
