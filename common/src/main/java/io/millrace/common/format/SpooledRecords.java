@@ -1,5 +1,6 @@
 package io.millrace.common.format;
 
+import io.millrace.common.storage.Scratch;
 import io.millrace.common.value.JsonReader;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -9,8 +10,6 @@ import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.charset.Charset;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 import java.util.AbstractList;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -48,12 +47,7 @@ public final class SpooledRecords extends AbstractList<Object> implements AutoCl
 
   /** Copies a reply into a file that closing deletes, and returns that at its start. */
   public static FileChannel spool(InputStream in) throws IOException {
-    FileChannel file =
-        FileChannel.open(
-            Files.createTempFile("millrace", null),
-            StandardOpenOption.READ,
-            StandardOpenOption.WRITE,
-            StandardOpenOption.DELETE_ON_CLOSE);
+    FileChannel file = Scratch.open();
     try {
       OutputStream out = Channels.newOutputStream(file);
       byte[] buffer = new byte[1 << 16];

@@ -30,7 +30,7 @@ final class Fitter {
     fitsAsItIs = Scalars.plainClass(schema);
     fields =
         schema.type() == Schema.Type.STRUCT ? schema.fields().toArray(Field[]::new) : new Field[0];
-    slots = Stream.of(fields).map(StructFiller::slot).toArray(Field[]::new);
+    slots = StructFiller.slots(List.of(fields));
     Stream<Schema> inner =
         switch (schema.type()) {
           case ARRAY -> Stream.of(schema.valueSchema());

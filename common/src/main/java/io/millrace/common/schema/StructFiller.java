@@ -1,6 +1,7 @@
 package io.millrace.common.schema;
 
 import io.millrace.common.value.Tokens;
+import java.util.List;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
@@ -24,6 +25,10 @@ public final class StructFiller {
   public static Field slot(Field field) {
     Schema schema = field.schema();
     return schema.type().isPrimitive() ? new Field(null, field.index(), schema) : field;
+  }
+
+  public static Field[] slots(List<Field> fields) {
+    return fields.stream().map(StructFiller::slot).toArray(Field[]::new);
   }
 
   /** An object that lacks most of its schema's fields takes far more room as a struct. */

@@ -1,5 +1,6 @@
 package io.millrace.source.database;
 
+import io.millrace.common.storage.Scratch;
 import io.millrace.common.value.Footprint;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
@@ -10,8 +11,6 @@ import java.io.ObjectOutputStream;
 import java.io.Serializable;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -106,12 +105,7 @@ final class Spool implements AutoCloseable {
     }
     try {
       if (file == null) {
-        file =
-            FileChannel.open(
-                Files.createTempFile("millrace-rows", null),
-                StandardOpenOption.READ,
-                StandardOpenOption.WRITE,
-                StandardOpenOption.DELETE_ON_CLOSE);
+        file = Scratch.open();
       }
       ObjectOutputStream out =
           new ObjectOutputStream(new BufferedOutputStream(Channels.newOutputStream(file)));

@@ -7,6 +7,7 @@ import io.millrace.common.schema.StructFiller;
 import io.millrace.common.value.FieldException;
 import java.io.IOException;
 import java.util.BitSet;
+import java.util.List;
 import java.util.stream.Stream;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
@@ -28,7 +29,7 @@ final class StructReader implements ValueReader {
     this.schema = schema;
     nulls = compiler.nulls();
     fields = schema.fields().toArray(Field[]::new);
-    slots = Stream.of(fields).map(StructFiller::slot).toArray(Field[]::new);
+    slots = StructFiller.slots(List.of(fields));
     names =
         Stream.of(fields)
             .map(field -> new SerializedString(field.name()))

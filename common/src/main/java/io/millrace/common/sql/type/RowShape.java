@@ -54,7 +54,7 @@ public final class RowShape {
       readings = chosen.stream().map(place -> columns.get(place).reading()).toArray(Reading[]::new);
       types = Stream.of(readings).map(Reading::schema).toArray(Schema[]::new);
       schema = schemaOfTypes();
-      slots = slots(schema);
+      slots = StructFiller.slots(schema.fields());
     }
 
     @SuppressWarnings("ReferenceEquality") // A reading always gives the same object.
@@ -74,7 +74,7 @@ public final class RowShape {
         if (type != types[i]) {
           types[i] = type;
           schema = schemaOfTypes();
-          slots = slots(schema);
+          slots = StructFiller.slots(schema.fields());
         }
       }
       Struct struct = new Struct(schema);
@@ -85,10 +85,6 @@ public final class RowShape {
         }
       }
       return new SchemaAndValue(schema, struct);
-    }
-
-    private static Field[] slots(Schema schema) {
-      return schema.fields().stream().map(StructFiller::slot).toArray(Field[]::new);
     }
 
     private Schema schemaOfTypes() {

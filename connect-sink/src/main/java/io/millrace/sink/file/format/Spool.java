@@ -2,14 +2,13 @@ package io.millrace.sink.file.format;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.common.storage.Scratch;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -96,12 +95,7 @@ final class Spool extends OutputStream {
       return;
     }
     if (file == null) {
-      file =
-          FileChannel.open(
-              Files.createTempFile("millrace", ".spool"),
-              StandardOpenOption.READ,
-              StandardOpenOption.WRITE,
-              StandardOpenOption.DELETE_ON_CLOSE);
+      file = Scratch.open();
     }
     for (ByteBuffer bytes = ByteBuffer.wrap(buffer); bytes.hasRemaining(); ) {
       file.write(bytes);
