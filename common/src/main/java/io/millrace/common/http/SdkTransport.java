@@ -112,6 +112,11 @@ public final class SdkTransport implements SdkHttpClient {
   }
 
   private static HttpExecuteResponse reply(Response response) {
+    // The SDK would try to unpack the empty body of a HEAD, where the object is stored as gzip.
+    boolean hasBody = !response.request().method().equals("HEAD");
+    if (!hasBody) {
+      response.close();
+    }
     return HttpExecuteResponse.builder()
         .response(
             SdkHttpResponse.builder()
@@ -119,7 +124,10 @@ public final class SdkTransport implements SdkHttpClient {
                 .statusText(response.message())
                 .headers(response.headers().toMultimap())
                 .build())
-        .responseBody(AbortableInputStream.create(response.body().byteStream(), response::close))
+        .responseBody(
+            hasBody
+                ? AbortableInputStream.create(response.body().byteStream(), response::close)
+                : null)
         .build();
   }
 

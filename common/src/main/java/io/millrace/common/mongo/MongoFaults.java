@@ -5,6 +5,7 @@ import com.mongodb.MongoConnectionPoolClearedException;
 import com.mongodb.MongoException;
 import com.mongodb.MongoInterruptedException;
 import com.mongodb.MongoSecurityException;
+import com.mongodb.MongoServerUnavailableException;
 import com.mongodb.MongoSocketException;
 import com.mongodb.MongoTimeoutException;
 import java.util.List;
@@ -17,11 +18,15 @@ public final class MongoFaults {
   private static final Set<Integer> OUTAGE_CODES =
       Stream.of(
               // The network, or a time limit.
-              List.of(6, 7, 50, 64, 89, 202, 262, 9001),
-              // A shutdown or an election.
-              List.of(91, 133, 134, 189, 10107, 11600, 11601, 11602, 13435, 13436),
-              // Locks, conflicts, memory, overload, blocked writes and a full disk.
-              List.of(24, 46, 112, 146, 371, 462, 14031))
+              List.of(6, 7, 50, 64, 89, 202, 262, 407, 9001),
+              // A start, a shutdown, an election, or an operator who ends the work.
+              List.of(91, 133, 134, 189, 211, 237, 10107, 11600, 11601, 11602, 13435, 13436),
+              // Data that is moving between shards, or an upgrade.
+              List.of(63, 150, 234, 406, 412, 453, 13388, 91331, 10045600),
+              // Locks, conflicts, blocked writes and a full disk.
+              List.of(24, 46, 112, 371, 14031),
+              // Too little memory, too many sessions or files, and overload.
+              List.of(146, 261, 264, 365, 402, 433, 449, 450, 462))
           .flatMap(List::stream)
           .collect(Collectors.toUnmodifiableSet());
   private static final Set<Integer> REFUSAL_CODES =
@@ -30,8 +35,8 @@ public final class MongoFaults {
               List.of(11000, 121),
               // A value or a name that cannot be stored there.
               List.of(2, 14, 28, 40, 52, 53, 54, 55, 56, 57, 61, 66),
-              // Too large or too deep.
-              List.of(15, 10334, 17419, 17420),
+              // Too large, also for a capped collection, or too deep.
+              List.of(15, 116, 10003, 10334, 17419, 17420),
               // A value that an index cannot hold.
               List.of(171, 16746, 16755, 16766, 17261, 17262))
           .flatMap(List::stream)
@@ -52,10 +57,12 @@ public final class MongoFaults {
     return failure instanceof MongoSocketException
         || failure instanceof MongoTimeoutException
         || failure instanceof MongoConnectionPoolClearedException
+        || failure instanceof MongoServerUnavailableException
         || failure instanceof MongoInterruptedException
         || (failure instanceof MongoException error
             && (OUTAGE_CODES.contains(error.getCode())
-                || error.hasErrorLabel("RetryableWriteError")));
+                || error.hasErrorLabel("RetryableWriteError")
+                || error.hasErrorLabel("ResumableChangeStreamError")));
   }
 
   /** Whether the code of a write error blames the document. */

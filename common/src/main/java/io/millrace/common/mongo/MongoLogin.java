@@ -18,6 +18,7 @@ import io.millrace.common.task.Outage;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -40,6 +41,19 @@ public final class MongoLogin {
       Pattern.compile("(?i)authMechanism(?!=(SCRAM-SHA-1|SCRAM-SHA-256|PLAIN)([&;]|$))");
   private static final Pattern SECRET_OPTION = Pattern.compile("(?i)password=([^&;]+)");
 
+  // The driver only logs an option that it does not know, such as the shell's tlsCAFile. It also
+  // ignores the time-outs of sockets, queues and writes, as timeout.ms covers them all.
+  private static final List<String> OPTIONS =
+      List.of(
+          """
+          appName authMechanism authSource compressors connectTimeoutMS directConnection
+          heartbeatFrequencyMS journal loadBalanced localThresholdMS maxConnecting maxIdleTimeMS
+          maxLifeTimeMS maxPoolSize maxStalenessSeconds minPoolSize proxyHost proxyPassword proxyPort
+          proxyUsername readPreference readPreferenceTags replicaSet retryReads retryWrites
+          serverMonitoringMode serverSelectionTimeoutMS srvMaxHosts srvServiceName ssl tls
+          tlsAllowInvalidHostnames tlsInsecure w zlibCompressionLevel"""
+              .split("\\s"));
+
   private final String url;
   private final String database;
   private final Redactor redactor;
@@ -54,6 +68,7 @@ public final class MongoLogin {
       throw new SettingException(
           URL, "the only mechanisms allowed are SCRAM-SHA-1, SCRAM-SHA-256 and PLAIN");
     }
+    checkNames(requireNonNullElse(parts.group("options"), ""));
     String user =
         settings.text(USER).orElseGet(() -> decoded(requireNonNullElse(parts.group("user"), "")));
     String password =
@@ -99,12 +114,15 @@ public final class MongoLogin {
   /** Unless the URL says otherwise, a write counts once a failover can no longer undo it. */
   public MongoClient connect(Duration timeout) {
     try {
+      ConnectionString address = new ConnectionString(url);
+      // The driver would let journal=true alone replace the whole concern.
+      WriteConcern concern = requireNonNullElse(address.getWriteConcern(), WriteConcern.MAJORITY);
       return MongoClients.create(
           MongoClientSettings.builder()
               .applicationName("Millrace")
-              .writeConcern(WriteConcern.MAJORITY)
               .timeout(timeout.toMillis(), TimeUnit.MILLISECONDS)
-              .applyConnectionString(new ConnectionString(url))
+              .applyConnectionString(address)
+              .writeConcern(concern.getWObject() == null ? concern.withW("majority") : concern)
               .build());
     } catch (MongoConfigurationException e) {
       throw new Outage("Cannot look up MongoDB's address", e);
@@ -117,6 +135,18 @@ public final class MongoLogin {
 
   public MongoDatabase database(MongoClient client) {
     return client.getDatabase(database);
+  }
+
+  private static void checkNames(String options) {
+    for (String option : options.split("[&;]", -1)) {
+      String name = option.split("=", 2)[0];
+      if (!name.isEmpty() && OPTIONS.stream().noneMatch(name::equalsIgnoreCase)) {
+        // It may be the rest of a password that has an ampersand.
+        String what = SECRET_OPTION.matcher(options).find() ? "an option" : "the option " + name;
+        throw new SettingException(
+            URL, what + " is refused; allowed are " + String.join(", ", OPTIONS));
+      }
+    }
   }
 
   // To the driver a plus sign is itself, not a space.

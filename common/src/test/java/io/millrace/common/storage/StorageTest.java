@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.common.config.Settings;
+import io.millrace.common.http.Network;
+import io.millrace.common.http.SdkTransport;
 import io.millrace.common.storage.backend.StorageSettings;
 import io.millrace.common.task.Outage;
 import io.millrace.testing.InTurn;
@@ -12,6 +14,7 @@ import io.millrace.testing.SeaweedFs;
 import io.millrace.testing.Servers;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -29,6 +32,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
+import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 
 /** What both kinds of storage promise, and what each adds. */
 class StorageTest {
@@ -257,6 +266,55 @@ class StorageTest {
       names.parallelStream().forEach(name -> put(name, ""));
 
       assertThat(names("")).isEqualTo(names);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "text"})
+    void aMoveKeepsTagsAndHeaders(String content) throws IOException {
+      String key = folder.substring("s3://files/".length());
+      try (S3Client client = client()) {
+        client.putObject(
+            request ->
+                request
+                    .bucket("files")
+                    .key(key + "/a.csv")
+                    .tagging("team=a%20b%2B&year=2026")
+                    .contentType("text/csv")
+                    .contentEncoding("gzip")
+                    .metadata(Map.of("by", "ann")),
+            RequestBody.fromString(content));
+
+        assertThat(storage.move(file("a.csv"), folder + "/b.csv")).isTrue();
+
+        assertThat(text(file("b.csv"), 0)).isEqualTo(content);
+        HeadObjectResponse moved =
+            client.headObject(request -> request.bucket("files").key(key + "/b.csv"));
+        assertThat(moved.contentType()).isEqualTo("text/csv");
+        assertThat(moved.contentEncoding()).isEqualTo("gzip");
+        assertThat(moved.metadata()).containsValue("ann");
+        assertThat(
+                client
+                    .getObjectTagging(request -> request.bucket("files").key(key + "/b.csv"))
+                    .tagSet())
+            .map(tag -> tag.key() + "=" + tag.value())
+            .containsExactlyInAnyOrder("team=a b+", "year=2026");
+      }
+    }
+
+    private S3Client client() {
+      Settings none = new Settings(Network.define(new ConfigDef()), Map.of());
+      return S3Client.builder()
+          .httpClient(new SdkTransport(new Network(none, Map.of()), Duration.ofSeconds(30)))
+          .region(Region.US_EAST_1)
+          .endpointOverride(URI.create(server.settings().get("s3.endpoint")))
+          .forcePathStyle(true)
+          .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
+          .serviceConfiguration(service -> service.chunkedEncodingEnabled(false))
+          .credentialsProvider(
+              () ->
+                  AwsBasicCredentials.create(
+                      server.settings().get("s3.access.key.id"), SeaweedFs.SECRET_KEY))
+          .build();
     }
 
     @Test

@@ -8,17 +8,11 @@ import io.millrace.common.storage.Location;
 import io.millrace.common.storage.Storage;
 import io.millrace.common.storage.StorageException;
 import io.millrace.common.storage.StoredFile;
-import io.millrace.common.task.Outage;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.file.DirectoryStream;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.FileSystemException;
-import java.nio.file.FileSystems;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -37,14 +31,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 
 /**
  * The worker's own folders. Each name is held against the {@link FileRoots} whenever it is used.
  */
 final class LocalStorage implements Storage {
   private static final String ATTRIBUTES =
-      FileSystems.getDefault().supportedFileAttributeViews().contains("unix")
+      LocalFiles.IS_UNIX
           ? "unix:size,lastModifiedTime,isRegularFile,ino"
           : "size,lastModifiedTime,isRegularFile";
 
@@ -130,31 +123,12 @@ final class LocalStorage implements Storage {
 
   @Override
   public boolean create(String name, Content content) {
-    return LocalFaults.run(
-        "write",
-        name,
-        () -> {
-          Path target = prepared(name);
-          Path draft = target.resolveSibling("." + UUID.randomUUID() + ".part");
-          try {
-            try (OutputStream out = Files.newOutputStream(draft, StandardOpenOption.CREATE_NEW)) {
-              content.writeTo(out);
-            }
-            try (FileChannel written = FileChannel.open(draft, StandardOpenOption.WRITE)) {
-              written.force(true);
-            }
-            return rename(draft, target);
-          } catch (NoSuchFileException e) {
-            throw new Outage("The folder of " + name + " was cleared meanwhile", e);
-          } finally {
-            Files.deleteIfExists(draft);
-          }
-        });
+    return LocalFaults.run("write", name, () -> LocalFiles.create(prepared(name), content));
   }
 
   @Override
   public boolean move(StoredFile file, String name) {
-    return onVersion("move", file, () -> rename(path(file.name()), prepared(name)));
+    return onVersion("move", file, () -> LocalFiles.rename(path(file.name()), prepared(name)));
   }
 
   @Override
@@ -165,7 +139,7 @@ final class LocalStorage implements Storage {
 
   @Override
   public void clear(String folder) {
-    LocalFaults.run("clear", folder, () -> deleteTree(allowed(folder)));
+    LocalFaults.run("clear", folder, () -> LocalFiles.deleteTree(allowed(folder)));
   }
 
   @Override
@@ -197,46 +171,6 @@ final class LocalStorage implements Storage {
 
   private boolean isCurrent(StoredFile file) {
     return find(file.name()).filter(now -> now.version().equals(file.version())).isPresent();
-  }
-
-  // A plain rename replaces a file that appears at the last moment; making a link never does.
-  private static boolean rename(Path from, Path to) throws IOException {
-    try {
-      Files.createLink(to, from);
-    } catch (FileAlreadyExistsException e) {
-      if (from.equals(to) || Files.isSymbolicLink(to) || !Files.isSameFile(from, to)) {
-        return false;
-      }
-    } catch (FileSystemException | UnsupportedOperationException e) {
-      // Another file system, or one without links.
-      try {
-        Files.move(from, to);
-      } catch (FileAlreadyExistsException taken) {
-        return false;
-      }
-    }
-    syncFolder(requireNonNull(to.getParent()));
-    Files.deleteIfExists(from);
-    return true;
-  }
-
-  private static void syncFolder(Path folder) throws IOException {
-    if (ATTRIBUTES.startsWith("unix")) {
-      try (FileChannel channel = FileChannel.open(folder)) {
-        channel.force(true);
-      }
-    }
-  }
-
-  private static boolean deleteTree(Path path) throws IOException {
-    if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
-      try (DirectoryStream<Path> children = Files.newDirectoryStream(path)) {
-        for (Path child : children) {
-          deleteTree(child);
-        }
-      }
-    }
-    return Files.deleteIfExists(path);
   }
 
   /** Where a new file goes, in a folder that now exists. */

@@ -16,6 +16,7 @@ import software.amazon.awssdk.core.exception.SdkException;
 
 /** Tells the faults of an S3 store that may pass from those that will not. */
 final class S3Faults {
+  static final int FORBIDDEN = 403;
   static final int NOT_FOUND = 404;
   static final int PRECONDITION_FAILED = 412;
   static final int NOT_IMPLEMENTED = 501;
@@ -28,6 +29,9 @@ final class S3Faults {
           "ServiceUnavailable",
           "RequestTimeout",
           "IncompleteBody",
+          "BadDigest",
+          "KMS.ThrottlingException",
+          "QuotaExceeded",
           "NoSuchUpload",
           "OperationAborted",
           "ConditionalRequestConflict");
@@ -40,6 +44,11 @@ final class S3Faults {
     } catch (SdkException | UncheckedIOException e) {
       throw of("Cannot " + verb + " " + name, e);
     }
+  }
+
+  /** As {@link #run}, but nothing where the store answers with one of these statuses. */
+  static <T> Optional<T> run(String verb, Object name, Set<Integer> statuses, Supplier<T> request) {
+    return run(verb, name, () -> unless(statuses, request));
   }
 
   /** The reply, or nothing where the store answers with one of these statuses. */
@@ -87,7 +96,7 @@ final class S3Faults {
     if (code(refusal).equals("RequestTimeTooSkewed")) {
       return "; check the worker's clock";
     }
-    if (refusal.statusCode() == 401 || refusal.statusCode() == 403) {
+    if (refusal.statusCode() == 401 || refusal.statusCode() == FORBIDDEN) {
       return "; check "
           + StorageSettings.KEY_ID
           + ", "

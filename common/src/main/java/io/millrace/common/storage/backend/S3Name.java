@@ -2,6 +2,9 @@ package io.millrace.common.storage.backend;
 
 import io.millrace.common.storage.Location;
 import io.millrace.common.storage.StorageException;
+import io.millrace.common.storage.StoredFile;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 
 /** An object's address. */
 record S3Name(String bucket, String key) {
@@ -20,6 +23,15 @@ record S3Name(String bucket, String key) {
 
   S3Name withKey(String other) {
     return new S3Name(bucket, other);
+  }
+
+  static String version(String tag) {
+    return tag.replace("\"", "");
+  }
+
+  // A listing gives a finer time than a header can.
+  StoredFile file(long size, Instant modified, String tag) {
+    return new StoredFile(toString(), size, modified.truncatedTo(ChronoUnit.SECONDS), version(tag));
   }
 
   @Override

@@ -1,13 +1,12 @@
 package io.millrace.common.storage.backend;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +17,7 @@ import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.CompletedPart;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
+import software.amazon.awssdk.utils.Md5Utils;
 
 /** A new object, sent in parts once it outgrows one. Nobody sees it before {@link #complete}. */
 final class S3Upload extends OutputStream {
@@ -29,14 +29,16 @@ final class S3Upload extends OutputStream {
 
   private final S3Client client;
   private final S3Name name;
+  private final S3Traits traits;
   private final List<CompletedPart> parts = new ArrayList<>();
   private byte[] buffer = new byte[0];
   private int size;
   private @Nullable String id;
 
-  S3Upload(S3Client client, S3Name name) {
+  S3Upload(S3Client client, S3Name name, S3Traits traits) {
     this.client = client;
     this.name = name;
+    this.traits = traits;
   }
 
   @Override
@@ -64,12 +66,11 @@ final class S3Upload extends OutputStream {
    * Takes another object's bytes, which the store copies itself. A plain copy would stop at 5 GiB,
    * and few stores let it refuse to overwrite.
    */
-  boolean completeAsCopy(S3Name source, HeadObjectResponse head, Map<String, String> metadata) {
-    String type = requireNonNullElse(head.contentType(), TYPE);
+  boolean completeAsCopy(S3Name source, HeadObjectResponse head) {
     if (head.contentLength() == 0) {
-      return put(type, metadata);
+      return put();
     }
-    String upload = begin(type, metadata);
+    String upload = begin();
     for (long from = 0; from < head.contentLength(); from += COPIED_PART_BYTES) {
       // Amazon refuses a range of a small object.
       String range =
@@ -101,7 +102,7 @@ final class S3Upload extends OutputStream {
   /** False if the name is taken. */
   boolean complete() {
     if (id == null) {
-      return put(TYPE, Map.of());
+      return put();
     }
     if (size > 0) {
       sendPart();
@@ -133,7 +134,7 @@ final class S3Upload extends OutputStream {
     }
   }
 
-  private boolean put(String type, Map<String, String> metadata) {
+  private boolean put() {
     return ifFree(
         () ->
             client.putObject(
@@ -141,13 +142,14 @@ final class S3Upload extends OutputStream {
                     request
                         .bucket(name.bucket())
                         .key(name.key())
-                        .contentType(type)
-                        .metadata(metadata)
+                        .contentType(TYPE)
+                        .overrideConfiguration(traits::addTo)
+                        .contentMD5(digest())
                         .ifNoneMatch("*"),
                 buffered()));
   }
 
-  private String begin(String type, Map<String, String> metadata) {
+  private String begin() {
     String upload =
         client
             .createMultipartUpload(
@@ -155,15 +157,15 @@ final class S3Upload extends OutputStream {
                     request
                         .bucket(name.bucket())
                         .key(name.key())
-                        .contentType(type)
-                        .metadata(metadata))
+                        .contentType(TYPE)
+                        .overrideConfiguration(traits::addTo))
             .uploadId();
     id = upload;
     return upload;
   }
 
   private void sendPart() {
-    String upload = id == null ? begin(TYPE, Map.of()) : id;
+    String upload = id == null ? begin() : id;
     addPart(
         client
             .uploadPart(
@@ -172,6 +174,7 @@ final class S3Upload extends OutputStream {
                         .bucket(name.bucket())
                         .key(name.key())
                         .uploadId(upload)
+                        .contentMD5(digest())
                         .partNumber(parts.size() + 1),
                 buffered())
             .eTag());
@@ -180,6 +183,15 @@ final class S3Upload extends OutputStream {
 
   private void addPart(String tag) {
     parts.add(CompletedPart.builder().partNumber(parts.size() + 1).eTag(tag).build());
+  }
+
+  // The one checksum that every store knows. A bucket with Object Lock takes no upload without.
+  private String digest() {
+    try {
+      return Md5Utils.md5AsBase64(new ByteArrayInputStream(buffer, 0, size));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private RequestBody buffered() {
