@@ -5,6 +5,7 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Properties;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** What differs between databases. */
@@ -35,6 +36,14 @@ public interface Dialect {
   /** A connection for a source. */
   default Connection connectToRead(Properties login, Duration timeout) throws SQLException {
     return connect(login, timeout);
+  }
+
+  /** For a driver that cannot abort: has the connection give up its work when it is told to. */
+  default void watch(Connection connection, BooleanSupplier isBrokenOff) throws SQLException {}
+
+  /** Whether a connection that has been idle may be used again. */
+  default boolean isStillGood(Connection connection) throws SQLException {
+    return connection.isValid(0);
   }
 
   /** Sets up a transaction, for what cannot be set on the connection. */

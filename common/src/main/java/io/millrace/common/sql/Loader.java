@@ -1,5 +1,7 @@
 package io.millrace.common.sql;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
@@ -146,6 +148,7 @@ public abstract class Loader {
 
   private boolean attempt(Guess guess) throws SQLException {
     Savepoint before = session.call(Connection::setSavepoint);
+    SQLException refusal = null;
     try {
       if (guess.holds()) {
         session.run(connection -> connection.releaseSavepoint(before));
@@ -153,11 +156,17 @@ public abstract class Loader {
       }
     } catch (SQLException e) {
       Dialect.Fault fault = session.dialect().fault(e);
-      if (fault == Dialect.Fault.OUTAGE || fault == Dialect.Fault.SETUP || session.isClosed()) {
+      if (fault == Dialect.Fault.OUTAGE || fault == Dialect.Fault.SETUP) {
         throw e;
       }
+      refusal = e;
     }
-    session.run(connection -> connection.rollback(before));
+    try {
+      session.run(connection -> connection.rollback(before));
+    } catch (SQLException e) {
+      // The refusal may have ended the whole transaction, or the connection.
+      throw requireNonNullElse(refusal, e);
+    }
     return false;
   }
 

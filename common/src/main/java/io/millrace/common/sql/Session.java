@@ -58,19 +58,21 @@ public final class Session implements AutoCloseable {
     this.timeout = timeout;
     this.watchdog = new Watchdog(connection, timeout.plus(GRACE));
     this.statements = new Statements(dialect, connection);
-    watchdog.start();
   }
 
   /** Takes charge of a connection that the dialect has made. */
   public static Session on(Dialect dialect, Connection connection, Duration timeout)
       throws SQLException {
+    Session session = new Session(dialect, connection, timeout);
     try {
       connection.setAutoCommit(false);
+      dialect.watch(connection, session.watchdog::hasBroken);
     } catch (SQLException e) {
       connection.close();
       throw e;
     }
-    return new Session(dialect, connection, timeout);
+    session.watchdog.start();
+    return session;
   }
 
   public Dialect dialect() {
@@ -131,7 +133,7 @@ public final class Session implements AutoCloseable {
             while (results.next()) {
               taker.take(results);
               watchdog.busy();
-              // Not every driver can be aborted.
+              // The driver may have more rows in hand.
               if (watchdog.hasBroken()) {
                 throw new SQLException("The connection was broken off", BROKEN);
               }
@@ -140,11 +142,10 @@ public final class Session implements AutoCloseable {
         });
   }
 
-  /** Whether the database has only just answered, or still does. */
+  /** Whether the database has only just answered, or the connection is still good. */
   public boolean isAlive() {
     try {
-      return System.nanoTime() - lastUseNanos < TRUSTED_FOR.toNanos()
-          || call(open -> open.isValid(0));
+      return System.nanoTime() - lastUseNanos < TRUSTED_FOR.toNanos() || call(dialect::isStillGood);
     } catch (SQLException e) {
       return false;
     }

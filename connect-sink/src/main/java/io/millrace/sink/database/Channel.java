@@ -30,6 +30,10 @@ final class Channel implements AutoCloseable {
     return tables;
   }
 
+  Targets targets() {
+    return new Targets(tables, session.dialect().names());
+  }
+
   Loader loader() {
     return loader;
   }

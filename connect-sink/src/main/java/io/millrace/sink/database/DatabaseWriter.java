@@ -2,6 +2,7 @@ package io.millrace.sink.database;
 
 import io.millrace.common.sql.Dialect;
 import io.millrace.common.sql.Dialect.Fault;
+import io.millrace.common.sql.Session;
 import io.millrace.common.task.Outage;
 import io.millrace.sink.task.BatchRefused;
 import io.millrace.sink.task.Outcome;
@@ -114,18 +115,36 @@ final class DatabaseWriter implements Writer {
         } else if (fault == Fault.SETUP) {
           throwUnlessStale(
               open, transaction, new ConnectException("Cannot write to the database", e));
-        } else if (open.session().isClosed()) {
+        } else if (!rollsBack(open.session())) {
           close();
-          throw new BatchRefused("the database refused it", e);
+          throw new BatchRefused("the database refused it", e, grace(fault));
         } else if (fault == Fault.DUPLICATE && mayHaveRaced) {
           mayHaveRaced = false;
-          open.session().rollback();
         } else {
-          open.session().rollback();
-          Duration grace = fault == Fault.REFERENCE ? sink.parentWait() : Duration.ZERO;
-          throwUnlessStale(open, transaction, new BatchRefused(transaction.describe(e), e, grace));
+          throwUnlessStale(
+              open, transaction, new BatchRefused(transaction.describe(e), e, grace(fault)));
         }
       }
+    }
+  }
+
+  private Duration grace(Fault fault) {
+    return fault == Fault.REFERENCE ? sink.parentWait() : Duration.ZERO;
+  }
+
+  /** False where a refusal has ended the connection or, as SQLite's may, the transaction. */
+  private boolean rollsBack(Session session) throws SQLException {
+    if (session.isClosed()) {
+      return false;
+    }
+    try {
+      session.rollback();
+      return true;
+    } catch (SQLException e) {
+      if (dialect.fault(e) == Fault.OUTAGE) {
+        throw e;
+      }
+      return false;
     }
   }
 

@@ -30,7 +30,7 @@ final class Probe {
       if (all.isEmpty() || rules.autoEvolve()) {
         channel.tables().require(rules.tableFor(topic));
       } else {
-        Target target = channel.tables().prepare(rules, topic, all).orElseThrow();
+        Target target = channel.targets().prepare(rules, topic, all).orElseThrow();
         changes.forEach((change, position) -> target.row(change));
       }
       for (Outcome outcome : changes.outcomes()) {

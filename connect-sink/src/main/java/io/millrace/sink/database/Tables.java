@@ -11,7 +11,6 @@ import io.millrace.common.sql.Sql;
 import io.millrace.common.sql.Table;
 import io.millrace.common.sql.TableName;
 import io.millrace.common.sql.type.ValueKind;
-import io.millrace.sink.change.Change;
 import io.millrace.sink.task.BatchRefused;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -49,31 +48,6 @@ final class Tables {
     this.catalog = session.dialect().catalog(session);
     this.names = session.dialect().names();
     this.sql = new Sql(names);
-  }
-
-  /** Empty for a table that is yet to be created, and from which the changes only delete. */
-  Optional<Target> prepare(TableRules rules, String topic, List<Change> changes)
-      throws SQLException {
-    TableName name = rules.tableFor(topic);
-    Table table = rules.autoCreate() ? find(name).orElse(null) : require(name);
-
-    if (table == null && changes.stream().allMatch(Change::isDelete)) {
-      return Optional.empty();
-    }
-    if (table == null) {
-      TableDraft draft = new TableDraft(names, List.of(), written(changes), rules.deleteSet());
-      List<String> key = draft.addKey(key(rules, name, List.of(), changes));
-      table = create(name, draft.columns(), key);
-    }
-    if (rules.autoEvolve()) {
-      table =
-          evolve(
-              name,
-              table,
-              new TableDraft(names, table.columns(), wider(table, changes), rules.deleteSet()));
-    }
-    return Optional.of(
-        new Target(table, names, rules, key(rules, name, table.primaryKey(), changes)));
   }
 
   Table require(TableName name) throws SQLException {
@@ -141,7 +115,8 @@ final class Tables {
     return catalog.blame(table, row, refusal);
   }
 
-  private Table evolve(TableName name, Table table, TableDraft draft) throws SQLException {
+  /** Adds the columns that the table lacks. */
+  Table evolve(TableName name, Table table, TableDraft draft) throws SQLException {
     Table evolved = table;
     for (Map.Entry<String, ValueKind> wanted : draft.columns().entrySet()) {
       Predicate<Table> hasIt = candidate -> has(candidate, wanted.getKey());
@@ -184,43 +159,5 @@ final class Tables {
   private TableName stored(TableName name) {
 
     return new TableName(name.schema(), names.stored(name.name()));
-  }
-
-  private static List<Change> written(List<Change> changes) {
-    return changes.stream().filter(change -> !change.isDelete()).toList();
-  }
-
-  private static List<Change> wider(Table table, List<Change> changes) {
-    return changes.stream()
-        .filter(change -> !change.isDelete() && hasOtherField(table, change))
-        .toList();
-  }
-
-  private static boolean hasOtherField(Table table, Change change) {
-    for (Object field : change.fields().keySet()) {
-      if (!table.hasExactly(String.valueOf(field))) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private static List<String> key(
-      TableRules rules, TableName name, List<String> primaryKey, List<Change> changes) {
-    boolean inserts = rules.mode() == TableRules.Mode.INSERT;
-    if (!rules.keyFields().isEmpty() || (inserts && !rules.deletes())) {
-      return rules.keyFields();
-    }
-    if (!primaryKey.isEmpty()) {
-      return primaryKey;
-    }
-    // Inserting keyed records would add each row again whenever it changes or is read again.
-    return TableDraft.keyOf(changes)
-        .filter(key -> !key.isEmpty() || inserts || rules.mode() == TableRules.Mode.AUTO)
-        .orElseThrow(
-            () ->
-                new ConnectException(
-                    "Cannot tell which columns of %s are its key; set %s, or %s=insert to append"
-                        .formatted(name, TableRules.PK_FIELDS, TableRules.INSERT_MODE)));
   }
 }

@@ -101,7 +101,7 @@ final class Transaction {
       TableRules rules = sink.rules().of(topic.getKey());
       tablesUsed.add(rules.tableFor(topic.getKey()));
       channel
-          .tables()
+          .targets()
           .prepare(rules, topic.getKey(), topic.getValue())
           .ifPresent(target -> targets.put(topic.getKey(), target));
     }

@@ -2,7 +2,9 @@ package io.millrace.sink.database;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.millrace.sink.task.FakeWorker;
 import io.millrace.testing.Database;
 import io.millrace.testing.Engine;
 import org.junit.jupiter.api.Test;
@@ -50,6 +52,30 @@ class MySqlSinkTest extends SinkCase {
 
     assertThat(rows("SELECT id FROM people ORDER BY id")).containsExactly("1", "3");
     assertThat(worker.deadLetters.get(1L)).contains("max_allowed_packet");
+  }
+
+  @Test
+  void aServerThatTlsDoesNotTrustFailsTheTask() {
+    // MySQL has made its own certificate, and MariaDB has none.
+    start("connection.url", database.url() + "?sslMode=verify-full");
+
+    assertThatThrownBy(() -> deliver("{'id':1}"))
+        .hasMessageContaining("Cannot connect")
+        .hasMessageFindingMatch("(?i)ssl|certif");
+  }
+
+  @Test
+  void aReadOnlySchemaIsWaitedOut() {
+    assumeTrue(server == Engine.MYSQL);
+    database.execute(PEOPLE, "ALTER SCHEMA READ ONLY = 1");
+    start();
+
+    worker.put(worker.records("{'id':1}"));
+    FakeWorker.eventually().until(() -> worker.retries() > 0);
+    database.execute("ALTER SCHEMA READ ONLY = 0");
+
+    worker.awaitAllCommitted();
+    assertThat(database.count("people")).isEqualTo(1);
   }
 
   @Test

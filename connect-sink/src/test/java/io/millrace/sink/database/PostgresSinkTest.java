@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.millrace.sink.task.FakeWorker;
 import io.millrace.testing.Database;
 import io.millrace.testing.Engine;
 import io.millrace.testing.PgBouncer;
+import io.millrace.testing.Postgres;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -207,6 +209,51 @@ class PostgresSinkTest extends SinkCase {
     assertThatThrownBy(() -> deliver(3, i -> "{'n':1}"))
         .hasMessageContaining("maximum value of sequence");
     assertThat(worker.deadLetters).isEmpty();
+  }
+
+  @Test
+  void aBadValueInTheConditionFailsTheTaskAndRejectsNothing() {
+    database.execute(PEOPLE);
+    start("update.condition", "existing.id > 'ten'");
+
+    assertThatThrownBy(() -> deliver("{'id':1,'city':'Oslo'}")).hasMessageContaining("\"ten\"");
+    assertThat(worker.deadLetters).isEmpty();
+  }
+
+  @Test
+  void aDatabaseThatIsClosedForMaintenanceIsWaitedOut() {
+    database.execute(PEOPLE);
+    Database admin = server.newDatabase(folder);
+    String allow =
+        "ALTER DATABASE " + rows("SELECT current_database()").get(0) + " ALLOW_CONNECTIONS ";
+    admin.execute(allow + false);
+    start();
+
+    worker.put(worker.records("{'id':1}"));
+    FakeWorker.eventually().until(() -> worker.retries() > 0);
+    admin.execute(allow + true);
+
+    worker.awaitAllCommitted();
+    assertThat(database.count("people")).isEqualTo(1);
+  }
+
+  @Test
+  void aFirstHostThatIsReadOnlyIsPassedOver() {
+    try (Postgres standby = new Postgres("-c fsync=off")) {
+      String name = rows("SELECT current_database()").get(0);
+      Database admin = standby.newDatabase();
+      Database former = database.atPort(admin.port());
+      if (!former.equals(admin)) {
+        admin.execute("CREATE DATABASE " + name);
+      }
+      database.execute(PEOPLE);
+      former.execute(PEOPLE, "ALTER DATABASE " + name + " SET default_transaction_read_only = on");
+      start("connection.url", database.url().replace("//", "//127.0.0.1:" + former.port() + ","));
+
+      deliver("{'id':1}");
+
+      assertThat(database.count("people")).isEqualTo(1);
+    }
   }
 
   @Test

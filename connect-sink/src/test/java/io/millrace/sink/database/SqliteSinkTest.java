@@ -36,6 +36,19 @@ class SqliteSinkTest extends SinkCase {
   }
 
   @Test
+  void aRowThatEndsTheWholeTransactionIsRejectedAlone() {
+    database.execute(
+        "CREATE TABLE people (id int PRIMARY KEY, city text NOT NULL ON CONFLICT ROLLBACK)");
+    start();
+    deliver(20, id -> "{'id':" + id + ",'city':'Oslo'}");
+
+    deliver(20, id -> "{'id':" + id + ",'city':" + (id == 15 ? "null" : "'Bonn'") + "}");
+
+    assertThat(worker.deadLetters).containsOnlyKeys(35L);
+    assertThat(rows("SELECT id FROM people WHERE city <> 'Bonn'")).containsExactly("15");
+  }
+
+  @Test
   void aLinkCannotLeadOutOfTheRoots(@TempDir Path outside) throws IOException {
     Files.createSymbolicLink(folder.resolve("link"), outside);
 

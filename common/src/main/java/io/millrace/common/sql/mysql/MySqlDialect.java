@@ -1,7 +1,6 @@
 package io.millrace.common.sql.mysql;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import io.millrace.common.sql.Browser;
 import io.millrace.common.sql.Catalog;
@@ -17,15 +16,11 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Properties;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.mariadb.jdbc.Configuration;
 import org.mariadb.jdbc.Driver;
-import org.mariadb.jdbc.export.MaxAllowedPacketException;
 
 /** MySQL 8 and MariaDB 10.5, and later; both through MariaDB's driver. */
 public final class MySqlDialect implements Dialect {
@@ -56,24 +51,6 @@ public final class MySqlDialect implements Dialect {
   private static final String SETUP =
       "SET SESSION sql_mode = 'STRICT_ALL_TABLES,NO_ZERO_DATE,NO_ZERO_IN_DATE,ERROR_FOR_DIVISION_BY_ZERO,"
           + "NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION', time_zone = '+00:00', wait_timeout = ";
-
-  private static final Set<Integer> REFERENCE_CODES = Set.of(1216, 1217, 1451, 1452);
-  private static final Set<Integer> DUPLICATE_CODES = Set.of(1062, 1586);
-  // In turn: a row too large, a value cut, no default, a bad string, a view's check, no partition,
-  // a trigger's SIGNAL, a failed check.
-  private static final Set<Integer> ROW_CODES =
-      Set.of(1118, 1265, 1364, 1366, 1369, 1526, 1644, 3819);
-  private static final Set<Integer> OUTAGE_CODES =
-      Stream.of(
-              // The disk or the memory is full.
-              List.of(3, 1021, 1026, 1030, 1037, 1038, 1041, 1114, 1135, 1197, 1206),
-              // Locks, a savepoint lost to a deadlock, time-outs, and a table or commit that met
-              // another.
-              List.of(1180, 1205, 1213, 1305, 1412, 1615, 1637, 1969, 3024, 3100, 3101),
-              // The server is read-only, busy or ending the session.
-              List.of(1040, 1053, 1203, 1226, 1290, 1317, 1792, 1836, 1927, 3032, 4031))
-          .flatMap(List::stream)
-          .collect(Collectors.toUnmodifiableSet());
 
   private final String url;
   private final boolean choosesTls;
@@ -142,22 +119,7 @@ public final class MySqlDialect implements Dialect {
 
   @Override
   public Fault fault(SQLException failure) {
-    int code = failure.getErrorCode();
-    String state = requireNonNullElse(failure.getSQLState(), "");
-    if (REFERENCE_CODES.contains(code)) {
-      return Fault.REFERENCE;
-    }
-    if (DUPLICATE_CODES.contains(code)) {
-      return Fault.DUPLICATE;
-    }
-    if (ROW_CODES.contains(code)
-        || state.matches("2[23]...")
-        || failure.getCause() instanceof MaxAllowedPacketException) {
-      return Fault.ROW;
-    }
-    return OUTAGE_CODES.contains(code) || state.matches("(08|40|25S)\\w+")
-        ? Fault.OUTAGE
-        : Fault.SETUP;
+    return MySqlFaults.of(failure);
   }
 
   /** As MySQL's own clients do; without TLS its default login needs the server's public key. */
@@ -169,7 +131,7 @@ public final class MySqlDialect implements Dialect {
       properties.put("sslMode", "trust");
       return open(properties);
     } catch (SQLException e) {
-      if (!String.valueOf(e.getMessage()).contains("ssl not enabled in the server")) {
+      if (!String.valueOf(e.getMessage()).contains(MySqlFaults.NO_TLS)) {
         throw e;
       }
       properties.put("sslMode", "disable");

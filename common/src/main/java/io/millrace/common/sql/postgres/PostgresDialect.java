@@ -2,7 +2,6 @@ package io.millrace.common.sql.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import io.millrace.common.sql.Browser;
 import io.millrace.common.sql.Catalog;
@@ -17,14 +16,11 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.time.Duration;
-import java.util.List;
 import java.util.Properties;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
-import org.postgresql.util.PSQLException;
-import org.postgresql.util.ServerErrorMessage;
 
 /** PostgreSQL 12 and later. Nothing outlives a transaction, so a pooler may stand in between. */
 public final class PostgresDialect implements Dialect {
@@ -48,13 +44,6 @@ public final class PostgresDialect implements Dialect {
   static final Names NAMES =
       new Names(
           '"', true, name -> name.getBytes(UTF_8).length <= 63 && !SYSTEM_COLUMNS.contains(name));
-
-  // Prefixes of SQLSTATE codes. 21 is one key twice in a statement, in spellings that only the
-  // database knows to be equal; splitting the batch resolves it.
-  private static final List<String> ROW_STATES =
-      List.of("21", "22", "23", "44", "54000", "54001", "P0");
-  private static final List<String> OUTAGE_STATES =
-      List.of("08", "25006", "25P03", "25P04", "40", "53", "55006", "55P03", "57", "58");
 
   // The time-outs free the locks of a session that its client has lost. The driver would give the
   // session the worker's zone. Rows are found by their key, so that compiling a plan never pays.
@@ -89,6 +78,8 @@ public final class PostgresDialect implements Dialect {
     // Without any password the driver would look in the worker's own .pgpass.
     properties.put("password", "");
     properties.put("ApplicationName", "Millrace");
+    // Of several hosts the driver would take the first, which after a failover is read-only.
+    properties.put("targetServerType", "preferPrimary");
     properties.put("connectTimeout", seconds);
     properties.put("socketTimeout", seconds);
     properties.put("tcpKeepAlive", "true");
@@ -105,6 +96,7 @@ public final class PostgresDialect implements Dialect {
     bounded.put("maxResultBuffer", Integer.toString(Browser.LARGEST_FETCH_BYTES));
     // The driver would never notice that a column may now hold null.
     bounded.put("databaseMetadataCacheFields", "0");
+    bounded.put("targetServerType", "any");
     return connect(bounded, timeout);
   }
 
@@ -148,29 +140,6 @@ public final class PostgresDialect implements Dialect {
 
   @Override
   public Fault fault(SQLException failure) {
-    String state = requireNonNullElse(failure.getSQLState(), "");
-    if (state.equals("54000") && isOutOfTransactionIds(failure)) {
-      return Fault.OUTAGE;
-    }
-    if (ROW_STATES.stream().anyMatch(state::startsWith)) {
-      return switch (state) {
-        case "23505" -> Fault.DUPLICATE;
-        case "23503", "23001" -> Fault.REFERENCE;
-        // A sequence has run out, which is no row's fault.
-        case "2200H" -> Fault.SETUP;
-        default -> Fault.ROW;
-      };
-    }
-    // 08004 is a server that wants a password, or TLS, and got none.
-    return OUTAGE_STATES.stream().anyMatch(state::startsWith) && !state.equals("08004")
-        ? Fault.OUTAGE
-        : Fault.SETUP;
-  }
-
-  // A server that needs a vacuum refuses all writes, with the code of a row that is too large.
-  private static boolean isOutOfTransactionIds(SQLException failure) {
-    ServerErrorMessage error =
-        failure instanceof PSQLException refusal ? refusal.getServerErrorMessage() : null;
-    return error != null && String.valueOf(error.getRoutine()).startsWith("GetNew");
+    return PostgresFaults.of(failure);
   }
 }

@@ -16,7 +16,9 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Properties;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
+import org.sqlite.ProgressHandler;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteException;
@@ -26,6 +28,9 @@ public final class SqliteDialect implements Dialect {
   public static final String SCHEME = "jdbc:sqlite:";
 
   static final Names NAMES = new Names('"', false, name -> true);
+
+  // Some milliseconds of work.
+  private static final int STEPS_BETWEEN_LOOKS = 100_000;
 
   private final Path file;
 
@@ -62,6 +67,26 @@ public final class SqliteDialect implements Dialect {
     config.setBusyTimeout((int) timeout.toMillis());
     config.setReadOnly(true);
     return config.createConnection(SCHEME + file);
+  }
+
+  /** The driver's abort does nothing. */
+  @Override
+  public void watch(Connection connection, BooleanSupplier isBrokenOff) throws SQLException {
+    ProgressHandler.setHandler(
+        connection,
+        STEPS_BETWEEN_LOOKS,
+        new ProgressHandler() {
+          @Override
+          protected int progress() {
+            return isBrokenOff.getAsBoolean() ? 1 : 0;
+          }
+        });
+  }
+
+  /** It would go on reading a file that has been replaced, and a new one costs little. */
+  @Override
+  public boolean isStillGood(Connection connection) {
+    return false;
   }
 
   /** The driver would bind a decimal as text, which is greater than every number. */
@@ -104,7 +129,15 @@ public final class SqliteDialect implements Dialect {
               ? Fault.REFERENCE
               : Fault.ROW;
       case SQLITE_MISMATCH, SQLITE_TOOBIG -> Fault.ROW;
-      case SQLITE_BUSY, SQLITE_LOCKED, SQLITE_FULL, SQLITE_IOERR, SQLITE_NOMEM -> Fault.OUTAGE;
+      case SQLITE_BUSY, SQLITE_LOCKED, SQLITE_FULL, SQLITE_IOERR, SQLITE_NOMEM, SQLITE_PROTOCOL ->
+          Fault.OUTAGE;
+      // A writer has yet to recover the file after a crash, or the file was replaced.
+      case SQLITE_READONLY ->
+          switch (refusal.getResultCode()) {
+            case SQLITE_READONLY_ROLLBACK, SQLITE_READONLY_RECOVERY, SQLITE_READONLY_DBMOVED ->
+                Fault.OUTAGE;
+            default -> Fault.SETUP;
+          };
       default -> Fault.SETUP;
     };
   }
