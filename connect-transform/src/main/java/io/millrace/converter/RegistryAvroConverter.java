@@ -9,17 +9,26 @@ import io.millrace.converter.avro.AvroEncoder;
 import io.millrace.converter.avro.AvroSettings;
 import io.millrace.converter.registry.Registry;
 import java.io.Closeable;
+import java.io.IOError;
 import java.util.Map;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.connect.components.Versioned;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaAndValue;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.apache.kafka.connect.errors.RetriableException;
 import org.apache.kafka.connect.storage.Converter;
 import org.jspecify.annotations.Nullable;
 
 /** Avro through a Confluent-compatible Schema Registry, under Confluent's setting names. */
 public final class RegistryAvroConverter implements Converter, Versioned, Closeable {
+  // Connect 3.9 drops a record whose retries have run out, even with errors.tolerance=none. A
+  // worker
+  // whose converters are Closeable is 4.1 or later, and does not.
+  private static final boolean CONNECT_MAY_RETRY =
+      Closeable.class.isAssignableFrom(Converter.class);
+
   private @Nullable Configured configured;
 
   @Override
@@ -51,7 +60,11 @@ public final class RegistryAvroConverter implements Converter, Versioned, Closea
   @Override
   public byte @Nullable [] fromConnectData(
       String topic, @Nullable Headers headers, @Nullable Schema schema, @Nullable Object value) {
-    return value == null ? null : configured().encoder().encode(topic, headers, schema, value);
+    try {
+      return value == null ? null : configured().encoder().encode(topic, headers, schema, value);
+    } catch (RetriableException outage) {
+      throw unlessLossy(outage);
+    }
   }
 
   @Override
@@ -62,9 +75,13 @@ public final class RegistryAvroConverter implements Converter, Versioned, Closea
   @Override
   public SchemaAndValue toConnectData(
       String topic, @Nullable Headers headers, byte @Nullable [] record) {
-    return record == null
-        ? SchemaAndValue.NULL
-        : configured().decoder().decode(topic, headers, record);
+    try {
+      return record == null
+          ? SchemaAndValue.NULL
+          : configured().decoder().decode(topic, headers, record);
+    } catch (RetriableException outage) {
+      throw unlessLossy(outage);
+    }
   }
 
   @Override
@@ -72,6 +89,17 @@ public final class RegistryAvroConverter implements Converter, Versioned, Closea
     if (configured != null) {
       configured.registry().close();
     }
+  }
+
+  /** Only an {@link Error} fails the task whatever it tolerates. */
+  private static RetriableException unlessLossy(RetriableException outage) {
+    if (CONNECT_MAY_RETRY) {
+      return outage;
+    }
+    throw new IOError(
+        new ConnectException(
+            outage.getMessage()
+                + ". Before Connect 4.1 that fails the task; raise the converter's max.retries to wait longer"));
   }
 
   private Configured configured() {

@@ -9,6 +9,7 @@ import io.millrace.testing.FakeApi;
 import io.millrace.testing.FakeApi.Response;
 import io.millrace.testing.MutualTls;
 import io.millrace.testing.Servers;
+import java.io.IOError;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -23,7 +24,6 @@ import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.errors.DataException;
-import org.apache.kafka.connect.errors.RetriableException;
 import org.apache.kafka.connect.storage.Converter;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -52,18 +52,18 @@ class RegistryClientTest {
 
   @ParameterizedTest
   @MethodSource("outages")
-  void anOutageIsRetriableKeepsItsSecretsAndPasses(Response outage) {
+  void anOutageIsNoDataErrorKeepsItsSecretsAndPasses(Response outage) {
     Converter converter = converterAt(api.url().replace("//", "//me:s3cret@"), "max.retries", "1");
     byte[] record = registry.record("'int'", "02");
     api.answerInTurn(outage);
 
     assertThatThrownBy(() -> write(converter))
-        .isInstanceOf(RetriableException.class)
+        .isInstanceOf(IOError.class)
+        .cause()
         .hasNoCause()
         .hasMessageNotContainingAny("s3cret", "bWU6czNjcmV0");
     assertThat(api.requests()).hasSize(2);
-    assertThatThrownBy(() -> converter.toConnectData("t", record))
-        .isInstanceOf(RetriableException.class);
+    assertThatThrownBy(() -> converter.toConnectData("t", record)).isInstanceOf(IOError.class);
 
     api.answer(registry::answer);
     assertThat(write(converter)).isEqualTo(record);
