@@ -15,7 +15,6 @@ import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.header.Headers;
@@ -31,7 +30,6 @@ final class Outlet {
   private final TaskMetrics metrics;
   private final BlockingQueue<Batch> batches = new ArrayBlockingQueue<>(1);
   private final InFlight inFlight = new InFlight();
-  private final AtomicLong unsettled = new AtomicLong();
   private volatile @Nullable RuntimeException failure;
   private volatile Optional<Instant> readUpTo = Optional.empty();
 
@@ -111,7 +109,6 @@ final class Outlet {
 
   void flush() throws InterruptedException {
     if (!batch.isEmpty()) {
-      unsettled.addAndGet(batch.size());
       batches.put(new Batch(batch, bytes));
       metrics.succeeded();
       batch = new ArrayList<>();
@@ -119,14 +116,17 @@ final class Outlet {
     }
   }
 
-  /** Fails the task, once Kafka has all that came before. */
+  /**
+   * Fails the task, once Connect has all that came before. An exactly-once worker may never
+   * acknowledge it all.
+   */
   void fail(RuntimeException cause) {
     failure = cause;
   }
 
   @Nullable List<SourceRecord> poll() throws InterruptedException {
     RuntimeException cause = failure;
-    if (cause != null && unsettled.get() <= 0) {
+    if (cause != null && batches.isEmpty()) {
       throw cause;
     }
     Batch next = inFlight.awaitRoom() ? batches.poll(POLL_MS, TimeUnit.MILLISECONDS) : null;
@@ -146,7 +146,6 @@ final class Outlet {
     if (!Notices.isNotice(record)) {
       metrics.count(stored ? Metric.RECORDS : Metric.SKIPPED);
     }
-    unsettled.decrementAndGet();
     inFlight.acknowledge();
   }
 
