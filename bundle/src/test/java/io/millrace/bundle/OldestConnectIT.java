@@ -83,8 +83,7 @@ class OldestConnectIT {
     eventually().until(() -> !api.requests().isEmpty());
     eventually()
         .atMost(Duration.ofSeconds(30))
-        .untilAsserted(
-            () -> assertThat(WORKER.trace(name)).contains("HTTP 503", "max.retries"));
+        .untilAsserted(() -> assertThat(WORKER.trace(name)).contains("HTTP 503", "max.retries"));
 
     assertThat(WORKER.offset(name).path("kafka_offset").asInt()).isZero();
   }

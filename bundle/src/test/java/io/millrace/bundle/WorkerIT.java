@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.millrace.testing.Database;
 import io.millrace.testing.FakeApi;
 import io.millrace.testing.FakeApi.Response;
+import io.millrace.testing.InTurn;
 import io.millrace.testing.Postgres;
 import io.millrace.testing.Shared;
 import io.millrace.testing.Worker;
@@ -311,6 +312,37 @@ class WorkerIT {
                           UTF_8))
                   .contains("born");
             });
+  }
+
+  @Test
+  void aRefusedRowThatIsTooLargeForTheDeadLetterQueueFailsTheTask() {
+    BROKER.createTopic("essays");
+    try (KafkaProducer<String, String> producer = BROKER.producer()) {
+      Future<?> unused =
+          producer.send(
+              new ProducerRecord<>("essays", "{\"body\":\"" + "x".repeat(600_000) + "\"}"));
+    }
+    database.execute("CREATE TABLE essays (body text CHECK (body = ''))");
+    Map<String, String> sink = Stack.login(database);
+    sink.putAll(
+        InTurn.map(
+            "connector.class", "DatabaseSinkConnector",
+            "topics", "essays",
+            "value.converter", KAFKAS_JSON,
+            "value.converter.schemas.enable", "false",
+            "errors.tolerance", "all",
+            "errors.deadletterqueue.topic.name", "essays.rejected",
+            "errors.deadletterqueue.topic.replication.factor", "1",
+            "producer.override.max.request.size", "500000"));
+
+    WORKER.deploy("essays", sink);
+
+    eventually()
+        .until(
+            () ->
+                !WORKER.trace("essays").isEmpty()
+                    || WORKER.offset("essays").path("kafka_offset").asInt() > 0);
+    assertThat(WORKER.trace("essays")).contains("did not take the record at offset 0 of essays-0");
   }
 
   @Test

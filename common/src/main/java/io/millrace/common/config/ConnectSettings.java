@@ -12,6 +12,7 @@ import java.util.Map;
 public final class ConnectSettings {
   public static final String EXACTLY_ONCE = "exactly.once.support";
   public static final String TOLERANCE = "errors.tolerance";
+  private static final String DEAD_LETTER_TOPIC = "errors.deadletterqueue.topic.name";
 
   static final List<String> OF_ALL =
       List.of(
@@ -54,7 +55,7 @@ public final class ConnectSettings {
       List.of(
           "topics",
           "topics.regex",
-          "errors.deadletterqueue.topic.name",
+          DEAD_LETTER_TOPIC,
           "errors.deadletterqueue.topic.replication.factor",
           "errors.deadletterqueue.context.headers.enable");
 
@@ -63,6 +64,10 @@ public final class ConnectSettings {
   /** Whether Connect drops a record that it cannot convert or send. */
   public static boolean toleratesErrors(Map<String, String> config) {
     return has(config, TOLERANCE, "all");
+  }
+
+  public static boolean hasDeadLetterTopic(Map<String, String> config) {
+    return !has(config, DEAD_LETTER_TOPIC, "");
   }
 
   public static boolean requiresExactlyOnce(Map<String, String> config) {

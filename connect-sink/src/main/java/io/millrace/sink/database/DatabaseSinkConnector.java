@@ -31,6 +31,9 @@ public final class DatabaseSinkConnector extends WritingConnector {
     if (sink.offsetTable() != null) {
       try (Channel channel = new Channel(sink, TaskId.of(config).connector())) {
         OffsetTable table = requireNonNull(channel.offsets());
+        if (isReset(offsets)) {
+          table.forgetAll();
+        }
         for (TopicPartition partition : offsets.keySet()) {
           table.forget(partition);
         }

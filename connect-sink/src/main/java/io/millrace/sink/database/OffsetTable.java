@@ -157,6 +157,10 @@ final class OffsetTable {
     session.update("DELETE FROM " + table + WHERE, key(partition));
   }
 
+  void forgetAll() throws SQLException {
+    session.update("DELETE FROM " + table + " WHERE connector = ?", connector);
+  }
+
   private Map<TopicPartition, Mark> lock(Set<TopicPartition> wanted) throws SQLException {
     // In one order, so that two tasks do not deadlock.
     List<TopicPartition> partitions =

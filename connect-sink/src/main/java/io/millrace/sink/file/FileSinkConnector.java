@@ -7,7 +7,6 @@ import io.millrace.sink.task.Sink;
 import io.millrace.sink.task.WritingConnector;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.connect.connector.Task;
@@ -27,10 +26,9 @@ public final class FileSinkConnector extends WritingConnector implements EndsAtO
   /** Whoever moves the offsets back wants those records written again. */
   @Override
   public boolean alterOffsets(Map<String, String> config, Map<TopicPartition, Long> offsets) {
-    // A reset names only the partitions that have an offset in Kafka, and means them all.
-    boolean isReset = offsets.values().stream().allMatch(Objects::isNull);
     FileSink.of(config)
-        .dropJournals(TaskId.of(config), partition -> isReset || offsets.containsKey(partition));
+        .dropJournals(
+            TaskId.of(config), partition -> isReset(offsets) || offsets.containsKey(partition));
     return true;
   }
 

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Hands rejected records to Connect's reporter, which must happen on the task's thread. */
 final class DeadLetters {
+  private static final long LARGE_BYTES = 256 << 10;
+  private static final int REPORTS_OF_A_LARGE_RECORD = 3;
+
   private record Rejection(Entry entry, String reason) {}
 
   private record Report(Entry entry, Future<Void> stored) {}
@@ -23,10 +26,12 @@ final class DeadLetters {
   private final Queue<Rejection> rejections = new ConcurrentLinkedQueue<>();
   private final Deque<Report> reports = new ArrayDeque<>();
   private final @Nullable ErrantRecordReporter reporter;
+  private final boolean hasTopic;
   private final TaskServices task;
 
-  DeadLetters(@Nullable ErrantRecordReporter reporter, TaskServices task) {
+  DeadLetters(@Nullable ErrantRecordReporter reporter, boolean hasTopic, TaskServices task) {
     this.reporter = reporter;
+    this.hasTopic = hasTopic;
     this.task = task;
   }
 
@@ -64,6 +69,20 @@ final class DeadLetters {
     if (reporter == null) {
       throw rejection;
     }
-    reports.add(new Report(entry, reporter.report(record, rejection)));
+    Future<Void> stored = reporter.report(record, rejection);
+    // Connect passes off a send that failed at once, as one does for its size, as a success.
+    // Kafka's
+    // answer is seldom that quick, and not several times in a row.
+    for (int tries = 1; hasTopic && entry.bytes() > LARGE_BYTES && stored.isDone(); tries++) {
+      if (tries == REPORTS_OF_A_LARGE_RECORD) {
+        throw new ConnectException(
+            "The dead-letter queue did not take "
+                + entry
+                + ", which may exceed producer.override.max.request.size",
+            rejection);
+      }
+      stored = reporter.report(record, rejection);
+    }
+    reports.add(new Report(entry, stored));
   }
 }

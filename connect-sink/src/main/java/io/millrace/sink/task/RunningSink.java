@@ -1,5 +1,6 @@
 package io.millrace.sink.task;
 
+import io.millrace.common.config.ConnectSettings;
 import io.millrace.common.task.TaskServices;
 import io.millrace.common.value.Notices;
 import java.time.Duration;
@@ -43,7 +44,9 @@ final class RunningSink {
     writer = sink.open(task);
     backlog = new Backlog(writer);
     gate = new Gate(writer);
-    deadLetters = new DeadLetters(context.errantRecordReporter(), task);
+    deadLetters =
+        new DeadLetters(
+            context.errantRecordReporter(), ConnectSettings.hasDeadLetterTopic(config), task);
     threads = new WriterThreads(writer, backlog, gate, rewinds, deadLetters, task);
   }
 

@@ -8,7 +8,9 @@ import io.millrace.common.task.TaskId;
 import io.millrace.common.task.TaskServices;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.Config;
 import org.apache.kafka.connect.sink.SinkConnector;
 import org.apache.kafka.connect.sink.SinkRecord;
@@ -63,6 +65,17 @@ public abstract class WritingConnector extends SinkConnector {
 
   public final boolean needsState(Map<String, String> given) {
     return sink(complete(StateSettings.assumingTopic(given))).needsState();
+  }
+
+  /** A sink that stores offsets in its target overrides this. */
+  @Override
+  public boolean alterOffsets(Map<String, String> config, Map<TopicPartition, Long> offsets) {
+    return true;
+  }
+
+  /** A reset names only the partitions that have an offset in Kafka, and means them all. */
+  protected static boolean isReset(Map<TopicPartition, Long> offsets) {
+    return offsets.values().stream().allMatch(Objects::isNull);
   }
 
   @Override
