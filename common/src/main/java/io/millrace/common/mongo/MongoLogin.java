@@ -47,11 +47,12 @@ public final class MongoLogin {
       List.of(
           """
           appName authMechanism authSource compressors connectTimeoutMS directConnection
-          heartbeatFrequencyMS journal loadBalanced localThresholdMS maxConnecting maxIdleTimeMS
-          maxLifeTimeMS maxPoolSize maxStalenessSeconds minPoolSize proxyHost proxyPassword proxyPort
-          proxyUsername readPreference readPreferenceTags replicaSet retryReads retryWrites
-          serverMonitoringMode serverSelectionTimeoutMS srvMaxHosts srvServiceName ssl tls
-          tlsAllowInvalidHostnames tlsInsecure w zlibCompressionLevel"""
+          enableOverloadRetargeting heartbeatFrequencyMS journal loadBalanced localThresholdMS
+          maxAdaptiveRetries maxConnecting maxIdleTimeMS maxLifeTimeMS maxPoolSize
+          maxStalenessSeconds minPoolSize proxyHost proxyPassword proxyPort proxyUsername
+          readPreference readPreferenceTags replicaSet retryReads retryWrites
+          serverMonitoringMode serverSelectionTimeoutMS srvAllowedHostsSuffix srvMaxHosts
+          srvServiceName ssl tls tlsAllowInvalidHostnames tlsInsecure w zlibCompressionLevel"""
               .split("\\s"));
 
   private final String url;

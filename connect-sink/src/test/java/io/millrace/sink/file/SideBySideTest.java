@@ -9,10 +9,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class SideBySideTest {
+class SideBySideTest extends FileCase {
   private static final TaskId TASK = TaskId.of(Map.of());
+
+  @Test
+  void eachOfManyPartitionsGetsItsFilesInOrder() {
+    start("roll.records", "2");
+
+    worker.deliver(
+        IntStream.range(0, 36)
+            .mapToObj(n -> worker.record("t" + n % 9, null, Map.of("id", n % 9 * 4 + n / 9)))
+            .toList());
+
+    assertThat(texts()).hasSize(18);
+    assertThat(lines()).isEqualTo(numberLines(36));
+  }
 
   @Test
   void aFailureBreaksOffTheOtherStepsAndIsThrownWhenTheyHaveEnded() {

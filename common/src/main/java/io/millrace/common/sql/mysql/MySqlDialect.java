@@ -37,7 +37,7 @@ public final class MySqlDialect implements Dialect {
   private static final UrlProperties PROPERTIES =
       new UrlProperties(
           """
-          user password sslMode enabledSslProtocols enabledSslCipherSuites keyStorePassword keyPassword
+          user password sslMode enabledSslProtocolSuites enabledSslCipherSuites keyStorePassword keyPassword
           keyStoreType trustStorePassword trustStoreType allowPublicKeyRetrieval connectTimeout
           socketTimeout tcpKeepAlive useCompression connectionAttributes
           """,
