@@ -51,9 +51,9 @@ class CommandLineIT {
         .containsPattern("108 +hugo.marchand@example.com +Hugo")
         .contains("signals: 11 read, 11 written")
         .contains("persons: 6 read, 2 written, 4 unchanged, 1 deleted")
-        .containsPattern("0064 +Farid Haddad .* 0\\R")
+        .containsPattern("0058 +Elif .* 0\\R")
         .contains("0070,Greta Holm,greta.holm@example.com,Sales")
-        .doesNotContain("0064,Farid")
+        .doesNotContain("0058,Elif", "warning")
         .containsPattern(
             "0\\.6\\d+ +cisa-kev +Acme Gateway TLS side channel +\\[\"TLS\",\"side channel\"]");
     assertThat(Database.sqlite(folder.resolve(".millrace/demo/crm.db")).count("contacts"))

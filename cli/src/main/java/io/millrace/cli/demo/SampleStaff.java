@@ -24,7 +24,7 @@ record SampleStaff(Path folder, Path database) {
         folder.resolve(FILE),
         Resources.text(SampleStaff.class, FILE)
             .replace("1988;Sales", "1988;Finance")
-            .replaceFirst("0064;.*", "0070;Greta;Holm;greta.holm@example.com;01.01.2001;Sales"));
+            .replaceFirst("0058;.*", "0070;Greta;Holm;greta.holm@example.com;01.01.2001;Sales"));
   }
 
   Node exportLink() {

@@ -1,5 +1,6 @@
 package io.millrace.common.expression;
 
+import io.millrace.common.config.TopicNames;
 import io.millrace.common.value.Values;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,6 +84,12 @@ public final class Template {
       text.append(encoder.apply(Values.text(value))).append(texts.get(i + 1));
     }
     return text.toString();
+  }
+
+  /** The name of a topic, from a template that may use the {@code known} ones of the variables. */
+  public static String topic(String source, Set<String> known, Variables variables) {
+    return TopicNames.checked(
+        compile(source, known).text(null, variables, UnaryOperator.identity()));
   }
 
   @Override

@@ -8,7 +8,6 @@ import io.millrace.common.adapter.Manifests;
 import io.millrace.common.adapter.Read;
 import io.millrace.common.config.SettingException;
 import io.millrace.common.config.Settings;
-import io.millrace.common.config.TopicNames;
 import io.millrace.common.expression.Template;
 import io.millrace.common.expression.Variables;
 import io.millrace.common.value.Fingerprint;
@@ -19,7 +18,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.UnaryOperator;
 
 /**
  * One source partition: an endpoint, for one account and one item of each list parameter.
@@ -69,11 +67,10 @@ record Feed(
         SettingException.blame(
             TOPIC,
             () ->
-                TopicNames.checked(
-                    Template.compile(
-                            settings.text(TOPIC).orElse(""),
-                            Set.of("adapter", "endpoint", "account", "params"))
-                        .text(null, variables, UnaryOperator.identity())));
+                Template.topic(
+                    settings.text(TOPIC).orElse(""),
+                    Set.of("adapter", "endpoint", "account", "params"),
+                    variables));
     return new Feed(
         manifest,
         endpoint,

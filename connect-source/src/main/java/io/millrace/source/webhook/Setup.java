@@ -6,7 +6,6 @@ import io.millrace.common.adapter.Webhook;
 import io.millrace.common.config.Choices;
 import io.millrace.common.config.SettingException;
 import io.millrace.common.config.Settings;
-import io.millrace.common.config.TopicNames;
 import io.millrace.common.expression.Template;
 import io.millrace.common.expression.Variables;
 import io.millrace.common.secret.Redactor;
@@ -18,7 +17,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
@@ -165,10 +163,9 @@ record Setup(
     return SettingException.blame(
         TOPIC,
         () ->
-            TopicNames.checked(
-                Template.compile(
-                        settings.text(TOPIC).orElse("{{ $adapter }}.{{ $endpoint }}"),
-                        Set.of("adapter", "endpoint", "params"))
-                    .text(null, known, UnaryOperator.identity())));
+            Template.topic(
+                settings.text(TOPIC).orElse("{{ $adapter }}.{{ $endpoint }}"),
+                Set.of("adapter", "endpoint", "params"),
+                known));
   }
 }
