@@ -9,10 +9,13 @@ import io.millrace.transform.mapping.Unmapped;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
+import org.apache.kafka.common.config.types.Password;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.data.SchemaAndValue;
+import org.jspecify.annotations.Nullable;
 
 /** Builds a record's value or key from a mapping of target fields to rules. */
 public abstract class MapFields<R extends ConnectRecord<R>> extends RecordTransform<R> {
@@ -20,6 +23,7 @@ public abstract class MapFields<R extends ConnectRecord<R>> extends RecordTransf
   private static final String UNMAPPED = "unmapped";
   private static final String DECIMALS = "decimals";
   private static final String KEY = "key";
+  private static final String HASH_SECRET = "hash.secret";
 
   MapFields() {
     super("MapFields");
@@ -51,7 +55,21 @@ public abstract class MapFields<R extends ConnectRecord<R>> extends RecordTransf
                 Settings.oneOf(Decimals.class),
                 Importance.LOW,
                 "The form of a decimal where there is no schema: decimal (a BigDecimal), number (a long or"
-                    + " double where that is exact, else text), text, or auto (decimal in a sink, number in a source)."));
+                    + " double where that is exact, else text), text, or auto (decimal in a sink, number in a source).")
+            .define(
+                HASH_SECRET,
+                ConfigDef.Type.PASSWORD,
+                null,
+                MapFields::checkSecret,
+                Importance.LOW,
+                "With it, each hash step gives an HMAC."));
+  }
+
+  // One that failed to arrive must not quietly become a hash that anyone can compute.
+  private static void checkSecret(String name, @Nullable Object value) {
+    if (value instanceof Password secret && secret.value().matches("|\\$\\{.*}")) {
+      throw new SettingException(name, "is empty, or a reference that has no value");
+    }
   }
 
   private static Mapping mapping(Settings settings) {
@@ -83,11 +101,13 @@ public abstract class MapFields<R extends ConnectRecord<R>> extends RecordTransf
       Mapping mapping = mapping(settings);
       Decimals decimals = settings.choice(DECIMALS, Decimals.class);
       List<String> keyFields = settings.list(KEY);
-      Mapper values = Mapper.of(mapping, decimals);
+      Optional<Password> secret = settings.secret(HASH_SECRET);
+      Mapper values = Mapper.of(mapping, decimals, secret);
       Mapper keys =
           keyFields.isEmpty()
               ? null
-              : Mapper.ofKey(SettingException.blame(KEY, () -> mapping.key(keyFields)), decimals);
+              : Mapper.ofKey(
+                  SettingException.blame(KEY, () -> mapping.key(keyFields)), decimals, secret);
       return record -> {
         Object value = record.value();
         if (value == null) {
@@ -106,7 +126,11 @@ public abstract class MapFields<R extends ConnectRecord<R>> extends RecordTransf
   public static final class Key<R extends ConnectRecord<R>> extends MapFields<R> {
     @Override
     Operation<R> compile(Settings settings) {
-      Mapper keys = Mapper.of(mapping(settings), settings.choice(DECIMALS, Decimals.class));
+      Mapper keys =
+          Mapper.of(
+              mapping(settings),
+              settings.choice(DECIMALS, Decimals.class),
+              settings.secret(HASH_SECRET));
       return record ->
           record.key() == null
               ? record

@@ -6,10 +6,12 @@ import io.millrace.common.config.Suggestions;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.types.Password;
 import org.jspecify.annotations.Nullable;
 
 /** A plugin's settings. They are parsed without being logged, since a mapping may hold a secret. */
@@ -49,6 +51,10 @@ final class Settings {
 
   String text(String name) {
     return String.valueOf(get(name));
+  }
+
+  Optional<Password> secret(String name) {
+    return Optional.ofNullable((Password) values.get(name));
   }
 
   boolean flag(String name) {

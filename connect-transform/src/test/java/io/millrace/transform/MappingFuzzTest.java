@@ -28,7 +28,7 @@ class MappingFuzzTest extends ParserContract {
             "{name: {steps: [trim, uppercase, {replace: {pattern: '(\\w+), (\\w+)', with: '$2 $1'}},"
                 + " {extract: {pattern: '(?<all>.+)', group: all}}, {extract: {start: -10, end: 20}},"
                 + " {split: ' '}, {join: ';'}, {prefix: xx}, {mask: {keep_first: 10, keep_last: 11}},"
-                + " {hash: {algorithm: md5, secret: pepper}}]}}---{name: 'King, Ada'}",
+                + " {hash: {algorithm: md5}}]}}---{name: 'King, Ada'}",
             "{aa: {type: decimal, locale: de-DE, scale: 10, round: half_up}, bb: {type: float64}, cc: {type: boolean},"
                 + " dd: {type: decimal}}---{aa: '(1.234,56 €)', bb: '1.5e3', cc: yes, dd: 1.50}",
             "{aa: {type: date, format: [d MMMM yy, dd.MM.yyyy], locale: fr-FR, first_year: 1950},"

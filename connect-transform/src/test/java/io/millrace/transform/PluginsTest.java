@@ -70,7 +70,7 @@ class PluginsTest {
       a: {steps: {extract: {pattern: a, group: 2}}} | does not suit the pattern
       a: {steps: {replace: {pattern: a, with: $1}}} | does not suit the pattern
       a: {steps: {replace: {with: b}}}             | needs either pattern or text
-      a: {steps: {hash: {secret: }}}               | secret (line 1): is required
+      a: {steps: {hash: {secret: pepper}}}         | belongs in the setting hash.secret
       {a: x, a.b: y}                               | an earlier rule fills this field
       {'a[0]': x}                                  | use each
       {}                                           | the mapping has no fields

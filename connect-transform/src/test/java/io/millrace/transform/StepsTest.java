@@ -4,6 +4,7 @@ import static io.millrace.transform.Records.applyRule;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.List;
 import java.util.Map;
 import org.apache.kafka.connect.errors.DataException;
 import org.junit.jupiter.api.Test;
@@ -29,6 +30,21 @@ class StepsTest {
       """)
   void gives(String steps, String value, String expected) {
     assertThat(applyRule("{steps: [" + steps + "]}", value)).isEqualTo(expected);
+  }
+
+  @Test
+  void aSecretMakesEachHashAnHmac() {
+    String fields = "{a: {steps: {hash: md5}}}";
+
+    assertThat(
+            Records.mapping(fields, "hash.secret", "pepper")
+                .apply(Records.record(Map.of("a", "abc")))
+                .value())
+        .isEqualTo(Map.of("a", "4224af064f3386ac7c37bd87f7030ba4"));
+    for (String missing : List.of("", "${env:PEPPER}")) {
+      assertThatThrownBy(() -> Records.mapping(fields, "hash.secret", missing))
+          .hasMessageStartingWith("hash.secret: is empty");
+    }
   }
 
   @Test

@@ -7,9 +7,13 @@ import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
+import org.apache.kafka.common.config.types.Password;
+import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 
 /** The steps that hide a value. */
@@ -31,28 +35,29 @@ final class Concealment {
 
   private Concealment() {}
 
-  /** The digest of the UTF-8 text in hexadecimal; with a secret, its HMAC. */
-  static Steps.Edit hash(Node given) {
-    Node options = Options.expand(given, "algorithm").allow("algorithm", "secret");
+  /** Given a secret or none, the digest of the UTF-8 text in hexadecimal; with one, its HMAC. */
+  static Function<Optional<Password>, Steps.Edit> hash(Node given) {
+    Node options = Options.expand(given, "algorithm");
+    if (options.fields().containsKey("secret")) {
+      throw options
+          .get("secret")
+          .error("belongs in the setting hash.secret, since Connect logs the mapping");
+    }
     Algorithm algorithm =
         options
+            .allow("algorithm")
             .get("algorithm")
             .optional(
                 node -> node.with(List.of(), node.text().replace("-", "")).choice(Algorithm.class))
             .orElse(Algorithm.SHA256);
-    // A secret that is named but empty must not quietly become a hash that anyone can compute.
-    String secret =
-        options.fields().containsKey("secret") ? Options.nonEmpty(options.get("secret")) : null;
-    try {
-      UnaryOperator<byte[]> digest = digest(algorithm, secret);
-      return text -> {
-        synchronized (digest) {
-          return HexFormat.of().formatHex(digest.apply(text.getBytes(UTF_8)));
-        }
-      };
-    } catch (GeneralSecurityException e) {
-      throw options.error("this Java runtime does not offer " + algorithm.digestName);
-    }
+    return secret -> {
+      try {
+        UnaryOperator<byte[]> digest = digest(algorithm, secret.map(Password::value).orElse(null));
+        return text -> HexFormat.of().formatHex(digest.apply(text.getBytes(UTF_8)));
+      } catch (GeneralSecurityException e) {
+        throw new ConnectException("This Java runtime does not offer " + algorithm.digestName, e);
+      }
+    };
   }
 
   static Steps.Edit mask(Node options) {

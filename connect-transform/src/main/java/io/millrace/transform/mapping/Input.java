@@ -1,5 +1,7 @@
 package io.millrace.transform.mapping;
 
+import java.util.Optional;
+import org.apache.kafka.common.config.types.Password;
 import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -16,10 +18,11 @@ record Input(
     @Nullable Schema key,
     boolean structured,
     boolean bareKey,
-    Decimals decimals) {
+    Decimals decimals,
+    Optional<Password> hashSecret) {
   /** The input of a nested mapping. */
   Input at(@Nullable Schema item) {
-    return new Input(item, key, structured, false, decimals);
+    return new Input(item, key, structured, false, decimals, hashSecret);
   }
 
   /** A value that may hold decimals, as the result may hold it. */

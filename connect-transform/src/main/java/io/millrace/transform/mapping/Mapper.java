@@ -8,6 +8,8 @@ import io.millrace.common.schema.Schemas;
 import io.millrace.common.schema.WideningSchema;
 import io.millrace.common.value.Members;
 import io.millrace.common.value.Values;
+import java.util.Optional;
+import org.apache.kafka.common.config.types.Password;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaAndValue;
@@ -20,23 +22,26 @@ public final class Mapper {
 
   private final Mapping mapping;
   private final Decimals decimals;
+  private final Optional<Password> hashSecret;
   private final boolean keepsName;
   private final Memo<Input, Plan> plans = new Memo<>(this::compile);
 
-  private Mapper(Mapping mapping, Decimals decimals, boolean keepsName) {
+  private Mapper(
+      Mapping mapping, Decimals decimals, Optional<Password> hashSecret, boolean keepsName) {
     this.mapping = mapping;
     this.decimals = decimals;
+    this.hashSecret = hashSecret;
     this.keepsName = keepsName;
   }
 
   /** A mapper whose structs have the name of the input's schema. */
-  public static Mapper of(Mapping mapping, Decimals decimals) {
-    return new Mapper(mapping, decimals, true);
+  public static Mapper of(Mapping mapping, Decimals decimals, Optional<Password> hashSecret) {
+    return new Mapper(mapping, decimals, hashSecret, true);
   }
 
   /** A mapper whose structs have no name, so that a value and its tombstone give the same key. */
-  public static Mapper ofKey(Mapping mapping, Decimals decimals) {
-    return new Mapper(mapping, decimals, false);
+  public static Mapper ofKey(Mapping mapping, Decimals decimals, Optional<Password> hashSecret) {
+    return new Mapper(mapping, decimals, hashSecret, false);
   }
 
   /**
@@ -68,7 +73,8 @@ public final class Mapper {
                 record.keySchema(),
                 structured,
                 bareKey,
-                decimals.resolve(record)));
+                decimals.resolve(record),
+                hashSecret));
     Object result =
         requireNonNull(plan.reader().read(record, structured ? root : Values.plain(actual, root)));
     WideningSchema derived = plan.schema();

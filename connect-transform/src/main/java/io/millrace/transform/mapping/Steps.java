@@ -11,8 +11,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Function;
+import org.apache.kafka.common.config.types.Password;
 import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -63,7 +65,7 @@ final class Steps {
       case SUFFIX -> rewriting(key, TextEdits.suffix(options.text()));
       case EXTRACT -> rewriting(key, TextEdits.extract(options));
       case PAD -> rewriting(key, TextEdits.pad(options));
-      case HASH -> rewriting(key, Concealment.hash(options));
+      case HASH -> hashing(key, Concealment.hash(options));
       case MASK -> rewriting(key, Concealment.mask(options));
       case SPLIT -> splitting(TextEdits.split(options));
       case JOIN -> joining(options.text());
@@ -111,6 +113,10 @@ final class Steps {
         column.mapItems(
             value -> Texts.isBlank(value) ? value : edit.apply(text(step, value)),
             Schema.OPTIONAL_STRING_SCHEMA);
+  }
+
+  private static Stage hashing(String step, Function<Optional<Password>, Edit> hash) {
+    return (column, input) -> rewriting(step, hash.apply(input.hashSecret())).apply(column, input);
   }
 
   private static Stage splitting(Function<String, List<String>> split) {
