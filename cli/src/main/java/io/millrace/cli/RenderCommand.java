@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.millrace.cli.job.ConnectorSpec;
 import io.millrace.cli.job.FileCheck;
 import io.millrace.cli.job.JobFile;
-import io.millrace.cli.job.References;
 import io.millrace.cli.job.Secrets;
 import io.millrace.cli.terminal.Failure;
 import io.millrace.common.value.Numbers;
@@ -95,7 +94,7 @@ final class RenderCommand implements Callable<Integer> {
     // Sorted, so that the same file always renders the same.
     return Secrets.replace(
         new ConnectorSpec(connector.name(), new TreeMap<>(connector.config())),
-        (place, value) -> References.areIn(value) ? value : reference(connector.name(), place));
+        (place, value) -> Secrets.isProvided(value) ? value : reference(connector.name(), place));
   }
 
   private String reference(String connector, String place) {

@@ -23,6 +23,10 @@ public final class References {
     return ANY.matcher(value).find();
   }
 
+  static String without(String value) {
+    return ANY.matcher(value).replaceAll("");
+  }
+
   /** What has no value here stays as it is. */
   public static Map<String, String> resolveKnown(Map<String, String> settings) {
     Map<String, ConfigProvider> providers =

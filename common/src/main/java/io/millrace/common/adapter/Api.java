@@ -72,11 +72,12 @@ public final class Api {
     List<String> secrets = new ArrayList<>(credentials.secrets());
     secrets.addAll(network.secrets());
     secrets.addAll(state.secrets());
-    given.forEach(
+    secrets.addAll(manifest.secrets());
+    params.forEach(
         (name, value) -> {
           if (requireNonNull(manifest.params().get(name)).secret()) {
             secrets.add(value);
-          } else {
+          } else if (given.containsKey(name)) {
             identity.put(name, value);
           }
         });

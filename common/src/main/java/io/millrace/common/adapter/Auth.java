@@ -3,7 +3,6 @@ package io.millrace.common.adapter;
 import io.millrace.common.auth.Credentials;
 import io.millrace.common.auth.FixedSchemes;
 import io.millrace.common.auth.OAuth;
-import io.millrace.common.auth.Placement;
 import io.millrace.common.auth.Scheme;
 import io.millrace.common.auth.Session;
 import io.millrace.common.auth.SigV4;
@@ -29,7 +28,7 @@ public record Auth(Scheme scheme) {
         switch (type.text().toLowerCase(Locale.ROOT)) {
           case "none" -> keyless(node, FixedSchemes.NONE);
           case "basic" -> keyless(node, FixedSchemes.BASIC);
-          case "bearer" -> FixedSchemes.token(Placement.parse(node.allow("type", "prefix")));
+          case "bearer" -> FixedSchemes.token(node.allow("type", "prefix"));
           case "api_key" -> apiKey(node);
           case "oauth2" -> OAuth.parse(node);
           case "session" -> session(node, root);
@@ -87,7 +86,7 @@ public record Auth(Scheme scheme) {
     if (!node.get("header").isPresent() && !node.get("query").isPresent()) {
       throw node.error("an api_key goes into either a header or a query parameter; name one");
     }
-    return FixedSchemes.token(Placement.parse(node));
+    return FixedSchemes.token(node);
   }
 
   private static Scheme session(Node node, Node root) {

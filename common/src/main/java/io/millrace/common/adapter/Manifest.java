@@ -3,8 +3,10 @@ package io.millrace.common.adapter;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.common.config.Node;
+import io.millrace.common.config.SecretSettings;
 import io.millrace.common.config.Suggestions;
 import io.millrace.common.http.Rate;
+import io.millrace.common.secret.Redactor;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -15,8 +17,13 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
-/** Everything that Millrace knows about one API. */
+/**
+ * Everything that Millrace knows about one API.
+ *
+ * @param secrets those that stand in the manifest itself, such as a fixed header's key
+ */
 public record Manifest(
     String id,
     Map<String, Param> params,
@@ -25,7 +32,8 @@ public record Manifest(
     Map<String, String> defaults,
     Map<String, Read> reads,
     Map<String, Write.Ways> writes,
-    Map<String, Webhook> webhooks) {
+    Map<String, Webhook> webhooks,
+    List<String> secrets) {
   private static final int FORMAT = 1;
 
   public static Manifest parse(Node root) {
@@ -65,7 +73,17 @@ public record Manifest(
         each(root.get("defaults"), Node::text),
         reads,
         parts(root, Write.Ways::ofEndpoint),
-        Webhook.allOf(root));
+        Webhook.allOf(root),
+        secrets(root));
+  }
+
+  // A server may quote one word of a header. A short one is more likely a flag than a secret.
+  private static List<String> secrets(Node root) {
+    return SecretSettings.inManifest(root).stream()
+        .flatMap(value -> Stream.concat(Stream.of(value), Stream.of(value.split("[ =;]", -1))))
+        .filter(Redactor::isDistinctive)
+        .distinct()
+        .toList();
   }
 
   /** A connector's setting as it was typed, or else this manifest's default for it. */

@@ -1,10 +1,7 @@
 package io.millrace.common.auth;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.millrace.common.config.SettingException;
 import io.millrace.common.config.Settings;
-import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -86,7 +83,7 @@ public final class Credentials {
     }
     find(USERNAME).ifPresent(user -> secrets.add(user + ":" + find(PASSWORD).orElse("")));
     if (has(CLIENT_ID) && has(CLIENT_SECRET)) {
-      secrets.add(formEncoded(CLIENT_ID) + ":" + formEncoded(CLIENT_SECRET));
+      secrets.add(TokenEndpoint.basicLogin(get(CLIENT_ID), get(CLIENT_SECRET)));
     }
     return secrets;
   }
@@ -114,13 +111,8 @@ public final class Credentials {
         .orElseThrow(() -> new SettingException(setting, "is required by this API"));
   }
 
-  String formEncoded(String setting) {
-    return URLEncoder.encode(get(setting), UTF_8);
-  }
-
   // Some APIs take their key as the user, alone or with a letter for a password. Hiding a mere
-  // name,
-  // or that letter, would hide parts of words.
+  // name, or that letter, would hide parts of words.
   private boolean isHarmless(String setting, String value) {
     return switch (setting) {
       case USERNAME ->

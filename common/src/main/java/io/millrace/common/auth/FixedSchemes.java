@@ -1,5 +1,6 @@
 package io.millrace.common.auth;
 
+import io.millrace.common.config.Node;
 import io.millrace.common.config.SettingException;
 import io.millrace.common.http.Credential;
 import java.util.List;
@@ -17,7 +18,9 @@ public final class FixedSchemes {
 
   private FixedSchemes() {}
 
-  public static Scheme token(Placement placement) {
+  /** The node says where the token goes. */
+  public static Scheme token(Node node) {
+    Placement placement = Placement.parse(node);
     return new Fixed(
         List.of(Credentials.TOKEN),
         given ->

@@ -1,11 +1,11 @@
 package io.millrace.common.auth;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.millrace.common.expression.Variables;
 import io.millrace.common.http.NoReply;
 import io.millrace.common.http.Origin;
+import io.millrace.common.http.Reply;
 import io.millrace.common.http.Transport;
 import io.millrace.common.http.Verdict;
 import io.millrace.common.http.Waits;
@@ -18,10 +18,10 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import okhttp3.Headers;
 import okhttp3.Request;
 import okhttp3.Response;
+import okio.ByteString;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 
@@ -36,10 +36,7 @@ final class LoginReply {
 
   private final Request request;
   private final Instant askedAt;
-  private final int status;
-  private final Headers headers;
-  private final String text;
-  private final @Nullable Object json;
+  private final Reply reply;
 
   private LoginReply(Response response, Instant askedAt) throws IOException {
     if (response.body().source().request(MAX_BYTES + 1L)) {
@@ -48,10 +45,9 @@ final class LoginReply {
     }
     this.request = response.request();
     this.askedAt = askedAt;
-    this.status = response.code();
-    this.headers = response.headers();
-    this.text = response.body().string();
-    this.json = parse(text);
+    ByteString body = ByteString.encodeUtf8(response.body().string());
+    this.reply =
+        new Reply(request.url(), response.code(), response.headers(), body, parse(body), null);
   }
 
   /** Follows no redirect, which would take the credentials along. */
@@ -61,27 +57,25 @@ final class LoginReply {
   }
 
   int status() {
-    return status;
+    return reply.status();
   }
 
   Headers headers() {
-    return headers;
+    return reply.headers();
   }
 
   @Nullable Object json() {
-    return json;
+    return reply.json();
   }
 
   Optional<String> field(String name) {
-    return Optional.ofNullable(json instanceof Map<?, ?> fields ? fields.get(name) : null)
+    return Optional.ofNullable(json() instanceof Map<?, ?> fields ? fields.get(name) : null)
         .map(Values::text)
         .filter(value -> !value.isBlank());
   }
 
   Variables variables() {
-    Map<String, String> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    headers.names().forEach(name -> values.put(name, String.join(", ", headers.values(name))));
-    return Variables.NONE.with("status", status).with("headers", values).with("text", text);
+    return reply.describe(Variables.NONE);
   }
 
   Instant renewal(@Nullable Object lifeSeconds) {
@@ -90,35 +84,36 @@ final class LoginReply {
 
   /** Whether a gateway lost, or something garbled, the reply of a server that may have acted. */
   boolean isInconclusive() {
-    return status == 502 || status == 504 || (status / 100 == 2 && json == null);
+    return status() == 502 || status() == 504 || isGarbled();
   }
 
   /** What to throw where the reply holds no token: an {@link Outage} if that may pass. */
   RuntimeException failure(Redactor redactor) {
     String reason =
         ERROR_FIELDS.stream().flatMap(name -> field(name).stream()).collect(joining(": "));
-    String clean = redactor.redact(reason).replaceAll("[\\s\\p{Cntrl}]+", " ");
     String story =
         redactor.redact(Origin.describe(request))
             + " answered "
-            + status
+            + status()
             + " and gave no token"
-            + (clean.isEmpty()
-                ? ""
-                : ": " + clean.substring(0, Math.min(clean.length(), LONGEST_REASON)));
-    Verdict.Action action = Verdict.byDefault(status).action();
+            + (reason.isEmpty() ? "" : ": " + redactor.excerpt(reason, LONGEST_REASON));
+    Verdict.Action action = Verdict.byDefault(status()).action();
     if (action == Verdict.Action.THROTTLE) {
-      return Outage.throttle(Waits.asked(headers), story);
+      return Outage.throttle(Waits.asked(headers()), story);
     }
-    boolean isCutOff = status / 100 == 2 && json == null && text.stripLeading().startsWith("{");
+    boolean isCutOff = isGarbled() && reply.body().utf8().stripLeading().startsWith("{");
     return action == Verdict.Action.RETRY || isCutOff
-        ? new Outage(Waits.asked(headers), story)
+        ? new Outage(Waits.asked(headers()), story)
         : new ConnectException(story);
   }
 
-  private static @Nullable Object parse(String text) {
+  private boolean isGarbled() {
+    return status() / 100 == 2 && json() == null;
+  }
+
+  private static @Nullable Object parse(ByteString body) {
     try {
-      return JsonReader.DECIMALS.read(text.getBytes(UTF_8));
+      return JsonReader.DECIMALS.read(body.toByteArray());
     } catch (IOException notJson) {
       return null;
     }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.millrace.common.config.Node;
 import io.millrace.common.config.SettingException;
-import io.millrace.common.config.Version;
 import io.millrace.common.expression.Template;
 import io.millrace.common.expression.Variables;
 import java.net.URLEncoder;
@@ -128,7 +127,7 @@ public final class OAuth implements Scheme {
         scopes.isEmpty() ? Map.of() : Map.of("scope", String.join(" ", scopes));
     return switch (grant(given)) {
       case REFRESH_TOKEN -> Refresh.opener(endpoint, account, rotation);
-      case CLIENT_CREDENTIALS -> endpoint.opener("client_credentials", () -> scope);
+      case CLIENT_CREDENTIALS -> endpoint.opener(TokenEndpoint.CLIENT_CREDENTIALS, () -> scope);
       case JWT_BEARER -> {
         Assertions assertions = new Assertions(given, endpoint.url(), claims.render(account));
         yield endpoint.opener(
@@ -152,20 +151,14 @@ public final class OAuth implements Scheme {
 
   private TokenEndpoint endpoint(Account account, Grant grant) {
     Credentials given = account.credentials();
-    Request.Builder request =
-        new Request.Builder()
-            .url(tokenUrl(account))
-            .header("Accept", "application/json")
-            .header("User-Agent", "Millrace/" + Version.CURRENT);
+    Request.Builder request = TokenEndpoint.request(tokenUrl(account));
     headers.render(account).forEach((name, value) -> header(request, name, value));
     Map<String, String> form = new LinkedHashMap<>();
     if (given.has(Credentials.CLIENT_SECRET) && clientAuth == ClientAuth.HEADER) {
-      // Unlike plain basic auth, OAuth form-encodes both parts (RFC 6749, section 2.3.1).
       request.header(
           "Authorization",
-          okhttp3.Credentials.basic(
-              given.formEncoded(Credentials.CLIENT_ID),
-              given.formEncoded(Credentials.CLIENT_SECRET)));
+          TokenEndpoint.basic(
+              given.get(Credentials.CLIENT_ID), given.get(Credentials.CLIENT_SECRET)));
     } else if (given.has(Credentials.CLIENT_SECRET) || grant != Grant.JWT_BEARER) {
       form.put("client_id", given.get(Credentials.CLIENT_ID));
       given.find(Credentials.CLIENT_SECRET).ifPresent(secret -> form.put("client_secret", secret));
@@ -176,7 +169,8 @@ public final class OAuth implements Scheme {
   private HttpUrl tokenUrl(Account account) {
     Optional<String> own = account.credentials().find(Credentials.TOKEN_URL);
     if (own.isPresent()) {
-      return SettingException.blame(Credentials.TOKEN_URL, () -> url("the address", own.get()));
+      return SettingException.blame(
+          Credentials.TOKEN_URL, () -> TokenEndpoint.url("the address", own.get()));
     }
     return url(
         "token_url",
@@ -200,20 +194,11 @@ public final class OAuth implements Scheme {
   private static HttpUrl url(String key, Template template, Variables variables) {
     return Account.render(
         () ->
-            url(
+            TokenEndpoint.url(
                 "auth." + key,
                 template.text(
                     null,
                     variables,
                     value -> URLEncoder.encode(value, UTF_8).replace("+", "%20"))));
-  }
-
-  private static HttpUrl url(String name, String text) {
-    HttpUrl url = HttpUrl.parse(text);
-    if (url == null || !url.username().isEmpty() || !url.password().isEmpty()) {
-      throw new IllegalArgumentException(
-          name + " must begin with https:// or http://, and have no user or password");
-    }
-    return url;
   }
 }

@@ -6,9 +6,11 @@ import java.util.Optional;
 import okhttp3.Headers;
 
 /** Where a token goes in a request: by default, behind {@code Authorization: Bearer}. */
-public record Placement(boolean inQuery, String name, String prefix) {
+record Placement(boolean inQuery, String name, String prefix) {
+  static final Placement BEARER = new Placement(false, "Authorization", "Bearer ");
+
   /** Reads {@code header} or {@code query}, and {@code prefix}. */
-  public static Placement parse(Node node) {
+  static Placement parse(Node node) {
     Optional<String> header = node.get("header").optional(Placement::headerName);
     Optional<String> query = node.get("query").optional(Node::text);
     if (header.isPresent() && query.isPresent()) {
@@ -17,8 +19,8 @@ public record Placement(boolean inQuery, String name, String prefix) {
     Optional<String> name = header.or(() -> query);
     return new Placement(
         query.isPresent(),
-        name.orElse("Authorization"),
-        node.get("prefix").optional(Node::text).orElse(name.isPresent() ? "" : "Bearer "));
+        name.orElse(BEARER.name),
+        node.get("prefix").optional(Node::text).orElse(name.isPresent() ? "" : BEARER.prefix));
   }
 
   Credential of(String token) {

@@ -46,8 +46,8 @@ final class Refresh implements RenewingLogin.Source {
   private final TaskServices task;
   private final Consumer<String> learner;
   private final String purpose;
-  // Keeps Kafka's clients open between refreshes. Each refresh has a hold of its own, to outlive
-  // this.
+  // Keeps Kafka's clients open between refreshes. Each refresh has a hold of its own, which may
+  // outlive this one.
   private final Lineage standby;
   private volatile boolean closed;
 

@@ -9,6 +9,7 @@ import io.millrace.common.expression.ExpressionException;
 import io.millrace.common.expression.Variables;
 import io.millrace.common.http.Credential;
 import io.millrace.common.http.NoReply;
+import io.millrace.common.http.Reply;
 import io.millrace.common.http.Transport;
 import io.millrace.common.secret.Redactor;
 import io.millrace.common.value.Values;
@@ -42,9 +43,6 @@ public final class Session implements Scheme {
   public static final Set<String> LOGIN_VARIABLES =
       Stream.concat(Account.VARIABLES.stream(), SETTINGS_BY_VARIABLE.keySet().stream())
           .collect(Collectors.toUnmodifiableSet());
-
-  // A shorter cookie is a language or a flag, and hiding it would hide words.
-  private static final int SHORTEST_SECRET_COOKIE = 8;
 
   private final List<String> needs;
   private final BiFunction<Variables, Optional<HttpUrl>, Request> login;
@@ -101,10 +99,8 @@ public final class Session implements Scheme {
         Cookie.parseAll(request.url(), reply.headers()).stream()
             .filter(cookie -> cookie.expiresAt() > System.currentTimeMillis())
             .toList();
-    cookies.stream()
-        .map(Cookie::value)
-        .filter(value -> value.length() >= SHORTEST_SECRET_COOKIE)
-        .forEach(learner);
+    // A short cookie is a language or a flag, and hiding it would hide words.
+    cookies.stream().map(Cookie::value).filter(Redactor::isDistinctive).forEach(learner);
     Optional<String> text = select(token, reply);
     text.ifPresent(learner);
     // A login form answers with a redirect.
@@ -142,7 +138,7 @@ public final class Session implements Scheme {
   private static Expression selector(Node node) {
     String source = node.text();
     try {
-      return Expression.compile(source, Set.of("status", "headers", "text"));
+      return Expression.compile(source, Reply.VARIABLES);
     } catch (ExpressionException e) {
       // The token itself may stand here by mistake.
       throw node.error("must be jq that selects from the login's reply, such as .session.id");

@@ -1,11 +1,14 @@
 package io.millrace.common.auth;
 
+import static java.util.stream.Collectors.joining;
+
 import io.millrace.common.config.Node;
 import io.millrace.common.expression.Template;
 import io.millrace.common.http.Bodies;
 import io.millrace.common.http.Credential;
 import java.io.ByteArrayInputStream;
 import java.util.List;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import okhttp3.HttpUrl;
 import okhttp3.Request;
@@ -15,6 +18,7 @@ import software.amazon.awssdk.http.SdkHttpRequest;
 import software.amazon.awssdk.http.auth.aws.signer.AwsV4HttpSigner;
 import software.amazon.awssdk.identity.spi.AwsCredentialsIdentity;
 import software.amazon.awssdk.identity.spi.AwsSessionCredentialsIdentity;
+import software.amazon.awssdk.utils.http.SdkHttpUtils;
 
 /**
  * A manifest's {@code aws_sigv4}. The keys come only from the settings: the worker's own role is
@@ -60,11 +64,19 @@ public final class SigV4 implements Scheme {
       implements Credential {
     private static final AwsV4HttpSigner SIGNER = AwsV4HttpSigner.create();
 
+    // These sign a path as it stands. All others normalize it, and encode it a second time.
+    private static final Set<String> S3 =
+        Set.of("s3", "s3-object-lambda", "s3-outposts", "s3express");
+
     @Override
-    public Request sign(Request request) {
+    public Request sign(Request given) {
+      boolean rewritesPath = !S3.contains(service);
+      Request request =
+          given
+              .newBuilder()
+              .url(rewritesPath ? legal(given.url()) : asS3Spells(given.url()))
+              .build();
       byte[] body = Bodies.of(request).toByteArray();
-      // S3 alone signs a path as it stands.
-      boolean rewritesPath = !service.equals("s3");
       Request.Builder signed = request.newBuilder();
       SIGNER
           .sign(
@@ -80,6 +92,18 @@ public final class SigV4 implements Scheme {
           .request()
           .forEachHeader((name, values) -> signed.header(name, String.join(",", values)));
       return signed.build();
+    }
+
+    // The signer parses the path as a URI, which takes less than OkHttp sends, such as a bracket.
+    private static HttpUrl legal(HttpUrl url) {
+      return url.newBuilder().encodedPath(url.uri().getRawPath()).build();
+    }
+
+    // S3 checks a signature against the key with every reserved character encoded.
+    private static HttpUrl asS3Spells(HttpUrl url) {
+      String path =
+          url.pathSegments().stream().map(SdkHttpUtils::urlEncode).collect(joining("/", "/", ""));
+      return url.newBuilder().encodedPath(path).build();
     }
 
     private static SdkHttpRequest describe(Request request) {

@@ -1,9 +1,17 @@
 package io.millrace.common.auth;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.millrace.common.config.Version;
+import io.millrace.common.http.Login;
 import io.millrace.common.http.NoReply;
 import io.millrace.common.http.Origin;
 import io.millrace.common.http.Transport;
+import io.millrace.common.secret.Redactor;
+import io.millrace.common.task.TaskId;
+import java.net.URLEncoder;
 import java.time.Instant;
+import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -17,6 +25,8 @@ import org.apache.kafka.connect.errors.ConnectException;
 
 /** An OAuth token endpoint, as one client calls it. */
 final class TokenEndpoint {
+  static final String CLIENT_CREDENTIALS = "client_credentials";
+
   private final Request base;
   private final Map<String, String> client;
   private final Map<String, String> params;
@@ -30,6 +40,32 @@ final class TokenEndpoint {
     this.placement = placement;
   }
 
+  /** Reads the address of a token endpoint or a consent page; {@code name} is for the error. */
+  static HttpUrl url(String name, String text) {
+    HttpUrl url = HttpUrl.parse(text);
+    if (url == null || !url.username().isEmpty() || !url.password().isEmpty()) {
+      throw new IllegalArgumentException(
+          name + " must begin with https:// or http://, and have no user or password");
+    }
+    return url;
+  }
+
+  static Request.Builder request(HttpUrl url) {
+    return new Request.Builder()
+        .url(url)
+        .header("Accept", "application/json")
+        .header("User-Agent", "Millrace/" + Version.CURRENT);
+  }
+
+  /** Unlike plain basic auth, OAuth form-encodes both parts (RFC 6749, section 2.3.1). */
+  static String basicLogin(String id, String secret) {
+    return URLEncoder.encode(id, UTF_8) + ":" + URLEncoder.encode(secret, UTF_8);
+  }
+
+  static String basic(String id, String secret) {
+    return "Basic " + Base64.getEncoder().encodeToString(basicLogin(id, secret).getBytes(UTF_8));
+  }
+
   HttpUrl url() {
     return base.url();
   }
@@ -41,18 +77,24 @@ final class TokenEndpoint {
 
   /** For a grant that can be asked for at any time. */
   Scheme.Opener opener(String grantType, Supplier<Map<String, String>> fields) {
-    return (transport, task) -> {
-      Consumer<String> learner = task.redactor().learner();
-      return RenewingLogin.repeatable(
-          transport,
-          task.id(),
-          own -> {
-            LoginReply reply = ask(grantType, fields.get(), own, learner);
-            return token(
-                accessToken(reply).orElseThrow(() -> reply.failure(task.redactor())),
-                renewal(reply));
-          });
-    };
+    return (transport, task) -> login(grantType, fields, transport, task.id(), task.redactor());
+  }
+
+  Login login(
+      String grantType,
+      Supplier<Map<String, String>> fields,
+      Transport transport,
+      TaskId task,
+      Redactor redactor) {
+    Consumer<String> learner = redactor.learner();
+    return RenewingLogin.repeatable(
+        transport,
+        task,
+        own -> {
+          LoginReply reply = ask(grantType, fields.get(), own, learner);
+          return token(
+              accessToken(reply).orElseThrow(() -> reply.failure(redactor)), renewal(reply));
+        });
   }
 
   LoginReply ask(

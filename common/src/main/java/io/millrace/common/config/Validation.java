@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -17,6 +18,7 @@ import java.util.stream.Stream;
 import org.apache.kafka.common.config.Config;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigValue;
+import org.apache.kafka.common.config.types.Password;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a connector's settings for Connect, which answers 400 to any error found here. */
@@ -75,6 +77,17 @@ public final class Validation {
         report.accept(e.setting(), String.valueOf(e.getMessage()));
       }
     }
+    // Connect sends each value back, and hides only those of the type PASSWORD.
+    SecretSettings.replace(properties, definition.configKeys(), (place, secret) -> Password.HIDDEN)
+        .forEach(
+            (name, shown) -> {
+              ConfigValue value = values.get(name);
+              if (value != null
+                  && value.value() instanceof String
+                  && !Objects.equals(shown, properties.get(name))) {
+                value.value(shown);
+              }
+            });
     return new Config(List.copyOf(values.values()));
   }
 

@@ -139,15 +139,10 @@ public final class ApiClient implements AutoCloseable {
   private void trace(Request request, Reply reply) {
     if (TRACE.isDebugEnabled()) {
       boolean isPlain = route.effect() == Effect.READ && route.home().has(request.url());
-      String body = isPlain ? task.redactor().redact(Bodies.of(request).utf8()) : "";
       String line = isPlain ? request.method() + " " + request.url() : Origin.describe(request);
-      TRACE.debug(
-          "{} -> {}",
-          (task.redactor().redact(line)
-                  + " "
-                  + body.substring(0, Math.min(body.length(), LONGEST_TRACED_BODY)))
-              .strip(),
-          reply.status());
+      String body =
+          isPlain ? task.redactor().excerpt(Bodies.of(request).utf8(), LONGEST_TRACED_BODY) : "";
+      TRACE.debug("{} -> {}", (task.redactor().redact(line) + " " + body).strip(), reply.status());
     }
   }
 

@@ -43,8 +43,11 @@ public record BodyReader(Layout layout, JsonReader json) implements ReplyReader 
             : Layout.JSON_DOCUMENT;
     MediaType type = response.body().contentType();
     Charset charset = type == null ? null : type.charset();
+    // OkHttp leaves the unpacking to whoever sets Accept-Encoding, as a manifest may.
+    boolean isPacked =
+        actual.gzip() || "gzip".equalsIgnoreCase(response.header("Content-Encoding"));
     BufferedSource source =
-        actual.gzip() ? unpacked(response.body().source()) : response.body().source();
+        isPacked ? unpacked(response.body().source()) : response.body().source();
     boolean spools = actual.path().isPresent() && source.request(SPOOL_ABOVE + 1L);
     if (!spools && source.request(SpooledRecords.MAX_BYTES_AT_ONCE + 1L)) {
       throw new ConnectException(

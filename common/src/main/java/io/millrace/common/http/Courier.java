@@ -61,7 +61,10 @@ record Courier(
       // Only now, as a token can expire during a long wait.
       Credential credential = credential();
       boolean isHome = route.home().has(request.url());
-      Request outgoing = isHome ? credential.sign(request) : forStranger(request, credential);
+      Request outgoing =
+          isHome
+              ? credential.sign(request)
+              : Strangers.bare(request, credential, route.home(), redactor);
       if (!isWanted.getAsBoolean()) {
         throw new ApiClient.Withdrawn();
       }
@@ -77,17 +80,6 @@ record Courier(
       // Otherwise each waiting request would ask for a token on a schedule of its own.
       throw outage.holdingBack(route.pace()::holdBack);
     }
-  }
-
-  private Request forStranger(Request request, Credential credential) {
-    if (redactor.reveals(Bodies.of(request).utf8())) {
-      throw new ApiRefusal(
-          Verdict.Action.FAIL,
-          Origin.describe(request)
-              + " is refused: its body holds a secret that is only for "
-              + route.home());
-    }
-    return Origin.forStranger(request, credential);
   }
 
   private Hop read(Response response, Request unsigned, Credential credential) throws IOException {

@@ -1,5 +1,6 @@
 package io.millrace.common.http;
 
+import io.millrace.common.config.SecretSettings;
 import io.millrace.common.config.SettingException;
 import io.millrace.common.config.Settings;
 import io.millrace.common.storage.FileRoots;
@@ -57,9 +58,7 @@ public final class Network {
   public List<String> secrets() {
     return Stream.concat(
             proxy.stream().flatMap(given -> given.secrets().stream()),
-            ssl.entrySet().stream()
-                .filter(setting -> setting.getKey().matches(".*\\.(password|key)"))
-                .map(Map.Entry::getValue))
+            SecretSettings.in(ssl).stream())
         .toList();
   }
 

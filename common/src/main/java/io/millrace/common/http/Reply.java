@@ -71,10 +71,9 @@ public record Reply(
         .findFirst();
   }
 
-  /** The start of the body on one line. It is redacted before it is cut, or half a secret stays. */
+  /** The start of the body on one line. */
   public String excerpt(Redactor redactor) {
-    String text = redactor.redact(body.utf8()).replaceAll("[\\s\\p{Cntrl}]+", " ").strip();
-    return text.length() > LONGEST_EXCERPT ? text.substring(0, LONGEST_EXCERPT) + "..." : text;
+    return redactor.excerpt(body.utf8(), LONGEST_EXCERPT);
   }
 
   private Map<String, String> headerValues() {

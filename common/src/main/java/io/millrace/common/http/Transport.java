@@ -7,6 +7,7 @@ import io.millrace.common.task.TaskMetrics;
 import io.millrace.common.task.TaskServices;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -32,7 +33,7 @@ public final class Transport implements AutoCloseable {
   private final OkHttpClient identified;
   private final OkHttpClient anonymous;
   private final Runnable onClose;
-  private final TaskMetrics metrics;
+  private final Optional<TaskMetrics> metrics;
   // OkHttp itself forgets a call once the headers are in, while its body can still stall.
   private final Set<Call> calls = ConcurrentHashMap.newKeySet();
   private volatile boolean closed;
@@ -42,13 +43,22 @@ public final class Transport implements AutoCloseable {
     Leases.Lease<ConnectionPool> pool =
         POOLS.take(
             task.id(), () -> new ConnectionPool(IDLE_CONNECTIONS, IDLE_SECONDS, TimeUnit.SECONDS));
-    identified = client(network.newClient(true), pool.get(), timeout);
-    anonymous = client(network.newClient(false), pool.get(), timeout);
+    identified = client(timed(network.newClient(true), timeout), pool.get());
+    anonymous = client(timed(network.newClient(false), timeout), pool.get());
     onClose = pool::close;
-    metrics = task.metrics();
+    metrics = Optional.of(task.metrics());
   }
 
-  private Transport(OkHttpClient identified, OkHttpClient anonymous, TaskMetrics metrics) {
+  /** For rare requests outside a task, with the client's own time-outs. It is {@link #unpooled}. */
+  public Transport(OkHttpClient.Builder client) {
+    identified = client(client.dns(Network.GUARD), noPool());
+    anonymous = identified;
+    onClose = () -> {};
+    metrics = Optional.empty();
+  }
+
+  private Transport(
+      OkHttpClient identified, OkHttpClient anonymous, Optional<TaskMetrics> metrics) {
     this.metrics = metrics;
     this.identified = identified;
     this.anonymous = anonymous;
@@ -64,8 +74,9 @@ public final class Transport implements AutoCloseable {
    * A branch that connects anew for each request, so that a failure is never a stale connection.
    */
   public Transport unpooled() {
-    ConnectionPool none = new ConnectionPool(0, 1, TimeUnit.SECONDS);
-    return new Transport(identified.newBuilder().connectionPool(none).build(), anonymous, metrics);
+
+    return new Transport(
+        identified.newBuilder().connectionPool(noPool()).build(), anonymous, metrics);
   }
 
   public Duration timeout() {
@@ -90,7 +101,7 @@ public final class Transport implements AutoCloseable {
     try {
       Network.GUARD.check(request.url().host(), toStranger);
       try (Response response = call.execute()) {
-        metrics.countRequest(response.code());
+        metrics.ifPresent(counts -> counts.countRequest(response.code()));
         return reader.read(response);
       }
     } catch (LinkLocal.Refused e) {
@@ -104,7 +115,7 @@ public final class Transport implements AutoCloseable {
         // Those that lay idle beside it are likely to be dead too.
         identified.connectionPool().evictAll();
       }
-      metrics.count(Metric.REQUESTS_BROKEN);
+      metrics.ifPresent(counts -> counts.count(Metric.REQUESTS_BROKEN));
       throw new NoReply(request, progress.stage, e);
     } finally {
       calls.remove(call);
@@ -119,14 +130,21 @@ public final class Transport implements AutoCloseable {
     onClose.run();
   }
 
-  private static OkHttpClient client(
-      OkHttpClient.Builder client, ConnectionPool pool, Duration timeout) {
+  private static ConnectionPool noPool() {
+    return new ConnectionPool(0, 1, TimeUnit.SECONDS);
+  }
+
+  private static OkHttpClient.Builder timed(OkHttpClient.Builder client, Duration timeout) {
     return client
-        .connectionPool(pool)
         .callTimeout(timeout)
         .connectTimeout(timeout)
         .readTimeout(timeout)
-        .writeTimeout(timeout)
+        .writeTimeout(timeout);
+  }
+
+  private static OkHttpClient client(OkHttpClient.Builder client, ConnectionPool pool) {
+    return client
+        .connectionPool(pool)
         .followRedirects(false)
         .retryOnConnectionFailure(false)
         .addNetworkInterceptor(new SingleSend())

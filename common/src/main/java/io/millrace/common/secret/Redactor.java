@@ -9,8 +9,10 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -39,9 +41,15 @@ public final class Redactor {
               "(?:(?<![\\w-])|(?<=%\\p{XDigit}{2}))eyJ[\\w-]{5,}+(?:\\.[\\w-]*+){2,4}"));
   // Far more than the tokens of one login that a request or a reply can still hold.
   private static final int REMEMBERED = 32;
+  private static final int SHORTEST_DISTINCTIVE = 8;
+  // Messages cut a long value short. None of them shows more than this of it.
+  private static final int LONGEST_CUT = 64;
+  private static final Pattern ELLIPSIS = Pattern.compile("(?<!\\.)\\.{3}");
+  private static final Pattern SPACE = Pattern.compile("[\\s\\p{Cntrl}]+");
 
   // A spelling stands in its list once for each holder, so that one may forget it and not another.
   private final Map<String, List<Spelling>> byAnchor = new ConcurrentHashMap<>();
+  private final NavigableMap<String, Integer> holdersByText = new ConcurrentSkipListMap<>();
 
   private Redactor() {}
 
@@ -60,6 +68,11 @@ public final class Redactor {
         .distinct()
         .forEach(redactor::add);
     return redactor;
+  }
+
+  /** Whether text is too long to be found in other text by chance. */
+  public static boolean isDistinctive(String text) {
+    return text.length() >= SHORTEST_DISTINCTIVE;
   }
 
   /** Takes the secrets that one login obtains at run time. Its newest push out its oldest. */
@@ -89,6 +102,10 @@ public final class Redactor {
     Stream.concat(matchers(text), Stream.of(TOKEN_SHAPES.matcher(text)))
         .flatMap(Matcher::results)
         .forEach(match -> hidden.set(match.start(), match.end()));
+    ELLIPSIS
+        .matcher(text)
+        .results()
+        .forEach(cut -> hidden.set(startOfSecret(text, cut.start()), cut.start()));
     StringBuilder clean = new StringBuilder();
     int at = 0;
     for (int start = hidden.nextSetBit(0); start >= 0; start = hidden.nextSetBit(at)) {
@@ -98,9 +115,20 @@ public final class Redactor {
     return clean.append(text, at, text.length()).toString();
   }
 
+  /** The start of the text on one line. It is redacted before it is cut, or half a secret stays. */
+  public String excerpt(String text, int longest) {
+    String line = SPACE.matcher(redact(text)).replaceAll(" ").strip();
+    return line.length() > longest ? line.substring(0, longest) + "..." : line;
+  }
+
   /** Whether the text holds a known secret. A mere shape is none: a page token can be a JWT. */
   public boolean reveals(String text) {
     return matchers(text).anyMatch(Matcher::find);
+  }
+
+  /** The same, for a secret that is {@linkplain #isDistinctive distinctive}. */
+  public boolean quotes(String text) {
+    return matchers(text).flatMap(Matcher::results).anyMatch(match -> isDistinctive(match.group()));
   }
 
   /** A failure that is safe to show: the same story and stack, without the secrets. */
@@ -138,7 +166,19 @@ public final class Redactor {
     return candidates.stream().map(spelling -> spelling.matcher(text));
   }
 
+  /** Where the beginning of a secret stands that is cut off at {@code end}; else {@code end}. */
+  private int startOfSecret(String text, int end) {
+    for (int start = Math.max(0, end - LONGEST_CUT); start <= end - SHORTEST_DISTINCTIVE; start++) {
+      String piece = text.substring(start, end);
+      if (requireNonNullElse(holdersByText.ceilingKey(piece), "").startsWith(piece)) {
+        return start;
+      }
+    }
+    return end;
+  }
+
   private void add(Spelling spelling) {
+    holdersByText.merge(spelling.text(), 1, Integer::sum);
     byAnchor.merge(
         spelling.anchor(),
         List.of(spelling),
@@ -146,6 +186,8 @@ public final class Redactor {
   }
 
   private void remove(Spelling spelling) {
+    holdersByText.computeIfPresent(
+        spelling.text(), (text, holders) -> holders == 1 ? null : holders - 1);
     byAnchor.computeIfPresent(
         spelling.anchor(),
         (anchor, known) -> {

@@ -3,6 +3,7 @@ package io.millrace.common.secret;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import java.net.URLDecoder;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.HashSet;
@@ -23,16 +24,14 @@ final class Spelling {
   private static final Map<Integer, String> NAMED_ESCAPES =
       Map.of(
           (int) ' ', "\\+",
-          (int) '\n', "\\\\n",
-          (int) '\r', "\\\\r",
-          (int) '\t', "\\\\t",
+          (int) '\n', "\\\\{1,2}n",
+          (int) '\r', "\\\\{1,2}r",
+          (int) '\t', "\\\\{1,2}t",
           (int) '&', "&amp;",
           (int) '<', "&lt;",
           (int) '>', "&gt;",
           (int) '"', "&quot;",
           (int) '\'', "&apos;");
-  // A shorter piece of an encoded secret would also be found in innocent text.
-  private static final int SHORTEST_ENCODED = 8;
 
   private final String text;
   private volatile @Nullable Pattern pattern;
@@ -41,9 +40,14 @@ final class Spelling {
     this.text = text;
   }
 
-  /** The secret as it is, in hexadecimal, and in Base64 alone or inside longer data. */
-  static List<Spelling> allOf(String secret) {
-    if (secret.isBlank()) {
+  /**
+   * The secret as it is, percent-decoded, in hexadecimal, and in Base64 alone or inside longer
+   * data.
+   */
+  static List<Spelling> allOf(String given) {
+    // Read from a file, it may end in a line break that a request does not carry.
+    String secret = given.strip();
+    if (secret.isEmpty()) {
       return List.of();
     }
     byte[] bytes = secret.getBytes(UTF_8);
@@ -57,7 +61,9 @@ final class Spelling {
         forms.add(encoder.encodeToString(Arrays.copyOfRange(bytes, skipped, end)));
       }
     }
-    forms.removeIf(form -> form.length() < SHORTEST_ENCODED);
+    // A cookie, say, is set in its encoded form and may be quoted in the plain one.
+    forms.add(decoded(secret));
+    forms.removeIf(form -> !Redactor.isDistinctive(form));
     forms.add(secret);
     forms.add(Base64.getEncoder().withoutPadding().encodeToString(bytes));
     forms.add(Base64.getUrlEncoder().withoutPadding().encodeToString(bytes));
@@ -83,6 +89,10 @@ final class Spelling {
     return "";
   }
 
+  String text() {
+    return text;
+  }
+
   Matcher matcher(String subject) {
     Pattern compiled = pattern;
     if (compiled == null) {
@@ -102,16 +112,26 @@ final class Spelling {
     return text.hashCode();
   }
 
+  private static String decoded(String text) {
+    try {
+      return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
+    } catch (IllegalArgumentException notEncoded) {
+      return text;
+    }
+  }
+
   // Servers differ in which characters they escape, so each may be spelled in any way.
   private static String escapes(int codePoint) {
     String plain = Character.toString(codePoint);
     if (isNeverEscaped(codePoint)) {
       return plain;
     }
-    StringJoiner escapes = new StringJoiner("|", "(?:(?i:", ")|\\\\?" + Pattern.quote(plain) + ")");
+    // JSON may stand in JSON, and a URL in a URL.
+    StringJoiner escapes =
+        new StringJoiner("|", "(?:(?i:", ")|\\\\{0,3}" + Pattern.quote(plain) + ")");
     escapes.add(HexFormat.of().withPrefix("%(?:25)?").formatHex(plain.getBytes(UTF_8)));
     escapes.add(
-        plain.chars().mapToObj(unit -> String.format("\\\\u%04x", unit)).collect(joining()));
+        plain.chars().mapToObj(unit -> String.format("\\\\{1,2}u%04x", unit)).collect(joining()));
     escapes.add("&#0*" + codePoint + ";|&#x0*" + Integer.toHexString(codePoint) + ";");
     Optional.ofNullable(NAMED_ESCAPES.get(codePoint)).ifPresent(escapes::add);
     return escapes.toString();

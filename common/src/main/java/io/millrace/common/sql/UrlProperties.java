@@ -28,21 +28,30 @@ public record UrlProperties(Set<String> plain, Set<String> files) {
       }
       FileRoots.check(value);
     } else if (!plain.contains(name)) {
-      throw new IllegalArgumentException(
-          "the property "
-              + name
-              + " is refused; allowed are "
-              + Stream.concat(plain.stream(), files.stream()).sorted().collect(joining(", ")));
+      throw refusal("the property " + name);
     }
+  }
+
+  private IllegalArgumentException refusal(String what) {
+    return new IllegalArgumentException(
+        what
+            + " is refused; allowed are "
+            + Stream.concat(plain.stream(), files.stream()).sorted().collect(joining(", ")));
   }
 
   /** Checks the part of a URL behind its question mark, and returns the names in it. */
   public Set<String> check(String url, UnaryOperator<String> decoder) {
     Set<String> names = new HashSet<>();
     int query = url.indexOf('?');
+    boolean isBehindPassword = false;
     for (String property : query < 0 ? new String[0] : url.substring(query + 1).split("&", -1)) {
       String[] parts = property.split("=", 2);
       if (!property.isEmpty()) {
+        // A password with an ampersand in it goes on in what looks like the next property.
+        if (isBehindPassword && !plain.contains(parts[0]) && !files.contains(parts[0])) {
+          throw refusal("the property behind a password");
+        }
+        isBehindPassword = parts[0].matches("(?i).*password");
         check(parts[0], parts.length == 1 ? "" : decoder.apply(parts[1]));
         names.add(parts[0]);
       }

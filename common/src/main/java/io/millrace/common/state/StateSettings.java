@@ -2,25 +2,14 @@ package io.millrace.common.state;
 
 import io.millrace.common.config.SettingException;
 import io.millrace.common.config.Settings;
-import io.millrace.common.config.Suggestions;
 import io.millrace.common.config.TopicNames;
-import io.millrace.common.storage.FileRoots;
 import io.millrace.common.task.Leases;
-import java.net.URI;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.apache.kafka.clients.admin.AdminClientConfig;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
 
@@ -33,19 +22,7 @@ public final class StateSettings {
   static final String TOPIC = "state.topic";
 
   private static final int SHORTEST_SECRET = 16;
-  private static final Pattern SECRET_SETTING =
-      Pattern.compile(".*\\.(password|key|secret|jaas\\.config)");
-  private static final Pattern JAAS_SECRET =
-      Pattern.compile("(?i)(?:password|secret)\\s*=\\s*[\"']?([^\"';]+)");
-  private static final Set<String> CLIENT_SETTINGS =
-      Stream.of(
-              ProducerConfig.configNames(),
-              ConsumerConfig.configNames(),
-              AdminClientConfig.configNames())
-          .flatMap(Set::stream)
-          // A provider of the connector's own choosing could read any file of the worker.
-          .filter(name -> !name.startsWith("config.providers"))
-          .collect(Collectors.toUnmodifiableSet());
+
   private static final Leases<List<?>, Log> TOPICS = new Leases<>(Log::letGo);
 
   private final Map<String, String> client;
@@ -54,7 +31,7 @@ public final class StateSettings {
 
   public StateSettings(Settings settings, Map<String, String> properties) {
     client = Settings.under(KAFKA_PREFIX, properties);
-    client.forEach(StateSettings::check);
+    client.forEach(ClientSettings::check);
     topic = settings.text(TOPIC).orElse("");
     secret = settings.secret(SECRET);
     SettingException.blame(TOPIC, () -> TopicNames.checked(topic));
@@ -114,13 +91,7 @@ public final class StateSettings {
 
   public List<String> secrets() {
     List<String> secrets = new ArrayList<>(secret.stream().toList());
-    client.forEach(
-        (name, value) -> {
-          if (SECRET_SETTING.matcher(name).matches()) {
-            secrets.add(value);
-            JAAS_SECRET.matcher(value).results().forEach(option -> secrets.add(option.group(1)));
-          }
-        });
+    secrets.addAll(ClientSettings.secrets(client));
     return secrets;
   }
 
@@ -136,20 +107,5 @@ public final class StateSettings {
         namespace,
         TOPICS.take(
             List.of(client, topic, namespace), () -> new TopicLog(client, topic, namespace)));
-  }
-
-  private static void check(String name, String value) {
-    if (!CLIENT_SETTINGS.contains(name)) {
-      throw new SettingException(
-          KAFKA_PREFIX + name,
-          "is no setting of Kafka's clients; " + Suggestions.hint(name, CLIENT_SETTINGS));
-    }
-    String text = value.strip();
-    if (name.endsWith(".location") || name.endsWith(".file")) {
-      SettingException.blame(KAFKA_PREFIX + name, () -> FileRoots.check(text));
-    } else if (name.endsWith(".url") && text.regionMatches(true, 0, "file:", 0, 5)) {
-      SettingException.blame(
-          KAFKA_PREFIX + name, () -> FileRoots.check(Path.of(URI.create(text)).toString()));
-    }
   }
 }

@@ -9,7 +9,9 @@ import io.millrace.testing.FakeApi;
 import io.millrace.testing.FakeApi.Response;
 import io.millrace.testing.MutualTls;
 import io.millrace.testing.Servers;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -18,6 +20,7 @@ import java.security.GeneralSecurityException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
+import java.util.zip.GZIPOutputStream;
 import okhttp3.RequestBody;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -43,6 +46,21 @@ class NetworkTest extends ClientFixture {
 
       assertThat(start(config).get().status()).isEqualTo(200);
     }
+  }
+
+  @Test
+  void aReplyIsUnpackedThoughTheRequestAsksForGzipItself()
+      throws IOException, InterruptedException {
+    ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    try (OutputStream gzip = new GZIPOutputStream(packed)) {
+      gzip.write("[1]".getBytes(UTF_8));
+    }
+    api.answerInTurn(Response.bytes(200, packed.toByteArray()).header("Content-Encoding", "gzip"));
+    Caller caller = start("", "retry.attempts", "1");
+
+    assertThat(
+            caller.client().fetch(caller.to("/").header("Accept-Encoding", "gzip").build()).json())
+        .isEqualTo(List.of(1L));
   }
 
   @Test

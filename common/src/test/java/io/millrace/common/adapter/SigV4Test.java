@@ -16,7 +16,7 @@ class SigV4Test extends ClientFixture {
 
   // The signature is worked out again from what arrived, as AWS does.
   @ParameterizedTest
-  @CsvSource({"execute-api, /a%2520b", "s3, /a%20b"})
+  @CsvSource({"execute-api, /a%2520b/c%3D%255B1%255D", "s3, /a%20b/c%3D%5B1%5D"})
   void signsTheRequestAsItArrives(String service, String canonicalPath)
       throws InterruptedException {
     api.answerInTurn(OK);
@@ -34,7 +34,7 @@ class SigV4Test extends ClientFixture {
         .client()
         .fetch(
             caller
-                .to("/a%20b?z=1%2B1&a=x%20y&a=&flag")
+                .to("/a%20b/c=[1]?z=1%2B1&a=x%20y&a=&flag")
                 .header("X-Amz-Target", "List")
                 .post(RequestBody.create("{\"é\":1}", MediaType.get("application/json")))
                 .build());

@@ -3,6 +3,7 @@ package io.millrace.common.secret;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.common.value.Values;
 import java.io.IOException;
 import java.util.Base64;
 import java.util.List;
@@ -23,6 +24,7 @@ class RedactorTest {
         "a%2bb/c%20d%22%c3%a9",
         "a%252Bb/c%2520d%2522é",
         "a+b\\/c d\\\"\\u00e9",
+        "a+b\\\\/c d\\\\\\\"\\\\u00e9",
         "YStiL2MgZCLDqQ",
         "a&#43;b&#x2F;c d&quot;&#233;",
         "612b622f63206422c3a9"
@@ -46,6 +48,25 @@ class RedactorTest {
         Base64.getEncoder().encodeToString((before + "correct-horse-battery!").getBytes(UTF_8));
 
     assertThat(Redactor.of(List.of("correct-horse-battery")).reveals(encoded)).isTrue();
+  }
+
+  @Test
+  void aSecretThatAMessageCutShortIsHiddenToo() {
+    String secret = "correct-horse-battery-staple-".repeat(3);
+
+    assertThat(
+            Redactor.of(List.of(secret + "\n"))
+                .redact(Values.describe("for " + secret) + ", correct..., " + secret))
+        .isEqualTo("'for [redacted]...', correct..., [redacted]");
+  }
+
+  @Test
+  void aShortSecretIsRevealedButMayBeThereByChance() {
+    Redactor pin = Redactor.of(List.of("2024", "20240101"));
+
+    assertThat(pin.reveals("/files/2024")).isTrue();
+    assertThat(pin.quotes("/files/2024")).isFalse();
+    assertThat(pin.quotes("/files/20240101")).isTrue();
   }
 
   @Test

@@ -25,7 +25,7 @@ class ValidationTest {
       connection.url    | jdbc:postgresql://127.0.0.1/crm?sslkey=/key.pem   | MILLRACE_FILE_ROOTS
       connection.url    | jdbc:postgresql://127.0.0.1/crm?connectExecutor=a.B | connectExecutor is refused
       connection.url    | jdbc:mysql://127.0.0.1/crm?allowLocalInfile=true  | allowLocalInfile is refused
-      connection.url    | jdbc:mariadb://127.0.0.1/crm?password=hunter2&socketFactory=a.B | socketFactory is refused
+      connection.url    | jdbc:mariadb://127.0.0.1/crm?password=a&hunter2 | behind a password is refused
       connection.url    | jdbc:mariadb://127.0.0.1/crm?password=hunter2&sslMode=odd | is not valid
       connection.url    | jdbc:mysql://127.0.0.1/crm?keyStore=/key.p12      | MILLRACE_FILE_ROOTS
       connection.url    | jdbc:mysql://127.0.0.1/crm?serverSslCert=classpath:a | an absolute path

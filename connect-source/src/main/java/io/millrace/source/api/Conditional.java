@@ -6,6 +6,7 @@ import io.millrace.common.adapter.Cursor;
 import io.millrace.common.adapter.Paging;
 import io.millrace.common.adapter.Read;
 import io.millrace.common.http.Reply;
+import io.millrace.common.secret.Redactor;
 import io.millrace.common.value.Fingerprint;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -21,9 +22,11 @@ final class Conditional {
   private volatile @Nullable String stored;
   private volatile @Nullable String latest;
   private final long definition;
+  private final Redactor redactor;
 
   /** {@code definition} stands for the settings that decide what is made of a reply. */
-  Conditional(long definition) {
+  Conditional(long definition, Redactor redactor) {
+    this.redactor = redactor;
     this.definition = definition;
   }
 
@@ -86,7 +89,10 @@ final class Conditional {
         throw new NotModified();
       }
       String tag = reply.headers().get("ETag");
-      latest = tag != null && tag.matches("[ -~]{1,200}") ? prefix + tag : null;
+      latest =
+          tag != null && tag.matches("[ -~]{1,200}") && !redactor.reveals(tag)
+              ? prefix + tag
+              : null;
       return reply;
     };
   }

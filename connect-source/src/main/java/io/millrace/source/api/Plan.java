@@ -59,7 +59,7 @@ final class Plan {
       Clock clock,
       Redactor redactor) {
     this.feed = feed;
-    this.conditional = new Conditional(feed.definition());
+    this.conditional = new Conditional(feed.definition(), redactor);
     this.requests =
         new Requests(
             feed.api(), Conditional.suits(feed.read()) ? conditional.around(sender) : sender);
@@ -145,7 +145,7 @@ final class Plan {
             variables,
             pageSizes.computeIfAbsent(read, first -> new AtomicInteger()));
     boolean listsStubs = read.shaping().detail().isPresent() || !name.equals(feed.endpoint());
-    Tools tools = new Tools(read, listsStubs, pager, ahead, clock, text -> !redactor.reveals(text));
+    Tools tools = new Tools(read, listsStubs, pager, ahead, clock, redactor);
     Optional<BigDecimal> start = role == Role.CHANGES ? Optional.empty() : feed.start(name);
     Strategy strategy =
         read.cursor()
@@ -188,7 +188,7 @@ final class Plan {
     if (read.opaque().isPresent()) {
       return requests
           .lookUpFirst(read.opaque().get().initial().orElseThrow(), scope(name).variables())
-          .map(FullRead::at)
+          .map(token -> FullRead.at(token, redactor))
           .orElse(Position.START);
     }
     // It takes a reply to learn the server's clock, which may be behind this one.

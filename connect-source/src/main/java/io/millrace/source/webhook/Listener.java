@@ -1,6 +1,6 @@
 package io.millrace.source.webhook;
 
-import io.millrace.common.http.Tls;
+import io.millrace.common.http.ServerTls;
 import io.millrace.common.task.TaskId;
 import java.io.IOException;
 import java.net.BindException;
@@ -96,7 +96,7 @@ final class Listener implements AutoCloseable {
     return connector;
   }
 
-  private static SslContextFactory.Server tls(Tls.Server settings) {
+  private static SslContextFactory.Server tls(ServerTls settings) {
     SslContextFactory.Server tls = new SslContextFactory.Server();
     tls.setSslContext(settings.context());
     tls.setNeedClientAuth(settings.checksClients());

@@ -2,7 +2,7 @@ package io.millrace.source.webhook;
 
 import io.millrace.common.config.SettingException;
 import io.millrace.common.config.Settings;
-import io.millrace.common.http.Tls;
+import io.millrace.common.http.ServerTls;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -17,7 +17,7 @@ record Listening(
     int port,
     String path,
     Optional<String> publicUrl,
-    Optional<Tls.Server> tls,
+    Optional<ServerTls> tls,
     int maxBodyBytes,
     Duration readTimeout,
     Duration ackTimeout) {
@@ -33,7 +33,7 @@ record Listening(
   private static final int LONGEST_WAIT_MS = 300_000;
 
   static ConfigDef define(ConfigDef definition) {
-    return Tls.defineServer(definition, TLS_PREFIX)
+    return ServerTls.define(definition, TLS_PREFIX)
         .define(
             HOST,
             ConfigDef.Type.STRING,
@@ -98,7 +98,7 @@ record Listening(
         settings.getInt(PORT),
         withoutLastSlash(path),
         settings.text(PUBLIC_URL),
-        Tls.server(properties, TLS_PREFIX),
+        ServerTls.of(properties, TLS_PREFIX),
         settings.getInt(MAX_BODY),
         settings.millis(READ_TIMEOUT),
         settings.millis(ACK_TIMEOUT));

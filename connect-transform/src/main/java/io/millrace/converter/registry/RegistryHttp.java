@@ -7,14 +7,16 @@ import dev.failsafe.FailsafeException;
 import dev.failsafe.RetryPolicy;
 import dev.failsafe.RetryPolicyBuilder;
 import io.millrace.common.config.SettingException;
+import io.millrace.common.http.Credential;
+import io.millrace.common.http.NoReply;
 import io.millrace.common.http.Tls;
-import io.millrace.common.secret.Redactor;
+import io.millrace.common.http.Transport;
+import io.millrace.common.task.Outage;
 import io.millrace.common.value.JsonWriter;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -26,9 +28,9 @@ import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.RequestBody;
 import org.apache.kafka.common.config.AbstractConfig;
+import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.errors.RetriableException;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -43,28 +45,19 @@ final class RegistryHttp {
   private static final int LONGEST_REASON = 4000;
 
   private final List<HttpUrl> urls;
-  private final OkHttpClient client;
+  private final Transport transport;
   private final Authorization authorization;
   private final Headers headers;
   private final RetryPolicy<Object> retries;
-  private final List<String> secrets = new ArrayList<>();
+
   private volatile int preferred;
 
   RegistryHttp(AbstractConfig config) {
-    urls =
-        config.getList(RegistrySettings.URL).stream()
-            .map(url -> RegistrySettings.url(RegistrySettings.URL, url))
-            .toList();
-    if (urls.isEmpty()) {
-      throw new SettingException(RegistrySettings.URL, "must name a registry");
-    }
-    client = client(config);
-    authorization = Authorization.of(config, client);
+    urls = RegistrySettings.urls(config);
+    transport = new Transport(client(config));
+    authorization = new Authorization(config, urls, transport);
     headers = headers(config);
     retries = retries(config);
-    urls.forEach(url -> secrets.add(url.password()));
-    secrets.add(Authorization.userInfo(config).replaceFirst("^[^:]*:", ""));
-    secrets.add(config.getPassword(RegistrySettings.CLIENT_SECRET).value());
   }
 
   /** The parser throws {@link IllegalArgumentException} for a reply that is not a registry's. */
@@ -82,76 +75,68 @@ final class RegistryHttp {
   }
 
   void close() {
-    client.connectionPool().evictAll();
+    authorization.close();
+    transport.close();
   }
 
-  private <T> T sendToAny(Call call, Function<Map<?, ?>, T> parser) throws IOException {
+  private <T> T sendToAny(Call call, Function<Map<?, ?>, T> parser)
+      throws IOException, InterruptedException {
     StringJoiner failures = new StringJoiner("; ");
     int first = preferred;
     for (int i = 0; i < urls.size(); i++) {
       preferred = (first + i) % urls.size();
       HttpUrl url = urls.get((first + i) % urls.size());
-      String credential = null;
       try {
-        credential = authorization.header(url);
-        Reply reply = Reply.to(request(call, url, credential), client);
+        Credential credential = authorization.credential(url);
+        Reply reply = transport.send(credential.sign(request(call, url)), Reply::read);
         if (reply.succeeded()) {
           return parser.apply(reply.body());
         }
         if (reply.isVerdict(call.path().contains(Registry.GUIDS))) {
           throw new DataException(
-              "Cannot "
-                  + call.purpose()
-                  + ": the registry answered "
-                  + safe(reply.reason(), credential));
+              "Cannot " + call.purpose() + ": the registry answered " + safe(reply.reason()));
         }
         if (reply.status() == 401) {
-          authorization.refused();
+          authorization.refused(credential);
         }
-        failures.add(withoutLogin(url) + " answered " + safe(reply.reason(), credential));
-      } catch (IOException | IllegalArgumentException e) {
-        failures.add(withoutLogin(url) + ": " + safe(Redactor.NONE.describe(e), credential));
+        failures.add(withoutLogin(url) + " answered " + safe(reply.reason()));
+      } catch (DataException verdict) {
+        throw verdict;
+      } catch (NoReply | Outage | ConnectException | IllegalArgumentException e) {
+        failures.add(withoutLogin(url) + ": " + safe(authorization.redactor().describe(e)));
       }
     }
     throw new IOException(failures.toString());
   }
 
-  private Request request(Call call, HttpUrl registry, @Nullable String credential) {
+  private Request request(Call call, HttpUrl registry) {
     HttpUrl.Builder url = withoutLogin(registry).newBuilder();
     call.path().forEach(url::addPathSegment);
     call.query().forEach(url::addQueryParameter);
     Request.Builder request = new Request.Builder().url(url.build()).headers(headers);
-    if (credential != null) {
-      request.header("Authorization", credential);
-    }
+
     if (!call.body().isEmpty()) {
       request.post(RequestBody.create(JsonWriter.text(call.body()).getBytes(UTF_8), JSON));
     }
     return request.build();
   }
 
-  private String safe(String text, @Nullable String credential) {
-    List<String> hidden = new ArrayList<>(secrets);
-    if (credential != null) {
-      hidden.add(credential.substring(credential.indexOf(' ') + 1));
-    }
-    String clean = Redactor.of(hidden).redact(text);
-    return clean.length() > LONGEST_REASON ? clean.substring(0, LONGEST_REASON) + "..." : clean;
+  private String safe(String text) {
+    return authorization.redactor().excerpt(text, LONGEST_REASON);
   }
 
   private static HttpUrl withoutLogin(HttpUrl url) {
     return url.newBuilder().username("").password("").build();
   }
 
-  private static OkHttpClient client(AbstractConfig config) {
+  private static OkHttpClient.Builder client(AbstractConfig config) {
     Duration connect = Duration.ofMillis(config.getInt(RegistrySettings.CONNECT_TIMEOUT));
     Duration read = Duration.ofMillis(config.getInt(RegistrySettings.READ_TIMEOUT));
     OkHttpClient.Builder client =
         new OkHttpClient.Builder()
             .connectTimeout(connect)
             .readTimeout(read)
-            .callTimeout(connect.plus(read))
-            .followRedirects(false);
+            .callTimeout(connect.plus(read));
     String proxy = config.getString(RegistrySettings.PROXY_HOST);
     if (!proxy.isEmpty()) {
       int port = config.getInt(RegistrySettings.PROXY_PORT);
@@ -160,7 +145,7 @@ final class RegistryHttp {
               RegistrySettings.PROXY_PORT, () -> InetSocketAddress.createUnresolved(proxy, port));
       client.proxy(new Proxy(Proxy.Type.HTTP, address));
     }
-    return Tls.configure(client, config.originals(), RegistrySettings.PREFIX).build();
+    return Tls.configure(client, config.originals(), RegistrySettings.PREFIX);
   }
 
   private static Headers headers(AbstractConfig config) {

@@ -5,14 +5,16 @@ import static org.apache.kafka.common.config.ConfigDef.Importance.LOW;
 import static org.apache.kafka.common.config.ConfigDef.Importance.MEDIUM;
 import static org.apache.kafka.common.config.ConfigDef.Range.atLeast;
 import static org.apache.kafka.common.config.ConfigDef.Type.INT;
-import static org.apache.kafka.common.config.ConfigDef.Type.LIST;
 import static org.apache.kafka.common.config.ConfigDef.Type.PASSWORD;
 import static org.apache.kafka.common.config.ConfigDef.Type.STRING;
 
 import io.millrace.common.config.Choices;
 import io.millrace.common.config.SettingException;
 import io.millrace.common.http.Tls;
+import java.util.ArrayList;
+import java.util.List;
 import okhttp3.HttpUrl;
+import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 
 /** Where the registry is and how to reach it, under the names that Confluent's client uses. */
@@ -44,7 +46,11 @@ public final class RegistrySettings {
     return Tls.define(
         new ConfigDef()
             .define(
-                URL, LIST, ConfigDef.NO_DEFAULT_VALUE, HIGH, "The registry's URLs, tried in turn.")
+                URL,
+                PASSWORD,
+                ConfigDef.NO_DEFAULT_VALUE,
+                HIGH,
+                "The registry's URLs, with commas between them, tried in turn. Each may hold a login.")
             .define(
                 BASIC_SOURCE,
                 STRING,
@@ -93,11 +99,16 @@ public final class RegistrySettings {
         PREFIX);
   }
 
-  static HttpUrl url(String setting, String text) {
-    HttpUrl url = HttpUrl.parse(text);
-    if (url == null) {
-      throw new SettingException(setting, "must be an http or https URL");
+  static List<HttpUrl> urls(AbstractConfig config) {
+    List<HttpUrl> urls = new ArrayList<>();
+    for (String text : config.getPassword(URL).value().split(",", -1)) {
+      HttpUrl url = HttpUrl.parse(text);
+      if (url == null) {
+        throw new SettingException(
+            URL, "must be an http or https URL, or several with commas between them");
+      }
+      urls.add(url);
     }
-    return url;
+    return List.copyOf(urls);
   }
 }

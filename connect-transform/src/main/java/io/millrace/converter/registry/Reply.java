@@ -3,8 +3,6 @@ package io.millrace.converter.registry;
 import io.millrace.common.value.JsonReader;
 import java.io.IOException;
 import java.util.Map;
-import okhttp3.OkHttpClient;
-import okhttp3.Request;
 import okhttp3.Response;
 import okio.BufferedSource;
 
@@ -15,14 +13,12 @@ record Reply(int status, Map<?, ?> body) {
   private static final int MAX_MEGABYTES = 16;
   private static final long READ_ONLY_MODE = 42205;
 
-  static Reply to(Request request, OkHttpClient client) throws IOException {
-    try (Response response = client.newCall(request).execute()) {
-      BufferedSource body = response.body().source();
-      if (body.request((MAX_MEGABYTES << 20) + 1L)) {
-        throw new IOException("the reply is past the limit of " + MAX_MEGABYTES + " MB");
-      }
-      return new Reply(response.code(), object(body.readByteArray()));
+  static Reply read(Response response) throws IOException {
+    BufferedSource body = response.body().source();
+    if (body.request((MAX_MEGABYTES << 20) + 1L)) {
+      throw new IOException("the reply is past the limit of " + MAX_MEGABYTES + " MB");
     }
+    return new Reply(response.code(), object(body.readByteArray()));
   }
 
   boolean succeeded() {

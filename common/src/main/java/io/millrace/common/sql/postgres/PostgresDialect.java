@@ -52,18 +52,26 @@ public final class PostgresDialect implements Dialect {
       SET LOCAL statement_timeout = LIMIT; SET LOCAL idle_in_transaction_session_timeout = LIMIT;
       SET LOCAL TimeZone = 'UTC'; SET LOCAL jit = off; SET CONSTRAINTS ALL IMMEDIATE""";
 
+  private static final Pattern PASSWORD = Pattern.compile("(?<=[?&])((?:ssl)?password)=([^&]*)");
+
   private final String url;
+  // These leave the URL, which the driver logs.
+  private final Properties passwords = new Properties();
 
   public PostgresDialect(String url) {
     boolean wellFormed = URL.matcher(url).matches();
     if (wellFormed) {
       PROPERTIES.check(url, this::decoded);
     }
-    if (!wellFormed || Driver.parseURL(url, null) == null) {
+    this.url = PASSWORD.matcher(url).replaceAll("");
+    if (!wellFormed || Driver.parseURL(this.url, null) == null) {
       throw new IllegalArgumentException(
           "expected jdbc:postgresql://HOST[:PORT]/DATABASE; the user and password have settings of their own");
     }
-    this.url = url;
+    PASSWORD
+        .matcher(url)
+        .results()
+        .forEach(pair -> passwords.put(pair.group(1), decoded(pair.group(2))));
   }
 
   @Override
@@ -85,6 +93,7 @@ public final class PostgresDialect implements Dialect {
     properties.put("tcpKeepAlive", "true");
     properties.put("prepareThreshold", "0");
     properties.putAll(login);
+    properties.putAll(passwords);
     // DriverManager would not find a driver in a plugin's class loader.
     return requireNonNull(new Driver().connect(url, properties));
   }

@@ -3,10 +3,12 @@ package io.millrace.source.api.sweep;
 import io.millrace.common.adapter.Paging;
 import io.millrace.common.http.ApiRefusal;
 import io.millrace.common.http.Verdict;
+import io.millrace.common.secret.Redactor;
 import io.millrace.common.value.Fingerprint;
 import io.millrace.common.value.JsonWriter;
 import io.millrace.common.value.Values;
 import io.millrace.source.task.Position;
+import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 
 /** Reads every page of a list that has no cursor, or one that only the API understands. */
@@ -26,8 +28,13 @@ public final class FullRead implements Strategy {
   }
 
   /** The position from which an opaque cursor reads what comes after {@code token}. */
-  public static Position at(Object token) {
-    return Position.START.with(TOKEN, Values.text(token));
+  public static Position at(Object token, Redactor redactor) {
+    String text = Values.text(token);
+    if (redactor.quotes(text)) {
+      throw new ConnectException(
+          "The API's position holds a secret, which no offset may; let cursor.next select only its token");
+    }
+    return Position.START.with(TOKEN, text);
   }
 
   @Override
@@ -88,7 +95,7 @@ public final class FullRead implements Strategy {
       Position end =
           step.state() == Walk.State.UNSETTLED || token == null
               ? from.with(PAGE, (String) null)
-              : at(token);
+              : at(token, tools.redactor());
       // A gap that fails the task must leave the position before it.
       output.accept(
           step.entries(), listing.bytes(), step.state() == Walk.State.DONE ? end : position);

@@ -4,26 +4,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.millrace.common.adapter.Paging;
 import io.millrace.common.adapter.Read;
+import io.millrace.common.secret.Redactor;
 import io.millrace.common.value.JsonReader;
 import io.millrace.common.value.JsonWriter;
 import java.io.IOException;
 import java.time.Clock;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the ways of reading one list work with.
  *
  * @param listsStubs whether a listed record stands for more than it shows: a detail, or children
- * @param isStorable whether a page's token or link may stand in an offset
+ * @param redactor knows the secrets, which no offset may hold
  */
 public record Tools(
-    Read read,
-    boolean listsStubs,
-    Lister lister,
-    Ahead ahead,
-    Clock clock,
-    Predicate<String> isStorable) {
+    Read read, boolean listsStubs, Lister lister, Ahead ahead, Clock clock, Redactor redactor) {
   private static final int LONGEST_STORED = 2048;
 
   Paging paging() {
@@ -36,7 +31,7 @@ public record Tools(
       return null;
     }
     String text = JsonWriter.text(pointer.stored());
-    return text.length() <= LONGEST_STORED && isStorable.test(text) ? pointer : null;
+    return text.length() <= LONGEST_STORED && !redactor.reveals(text) ? pointer : null;
   }
 
   static @Nullable Object parseJson(String text) {
