@@ -6,8 +6,10 @@ import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsParameters;
 import com.sun.net.httpserver.HttpsServer;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
@@ -99,7 +101,22 @@ public final class MutualTls implements Servers.Server {
     return settings;
   }
 
-  /** The same, with the certificate and the key as text. */
+  /** Writes the store again, under another password. */
+  public Path copyOfStore(Path file, String password) throws IOException, GeneralSecurityException {
+    KeyStore copy = KeyStore.getInstance("PKCS12");
+    copy.load(null, null);
+    copy.setKeyEntry(
+        ALIAS,
+        keys.getKey(ALIAS, PASSWORD.toCharArray()),
+        password.toCharArray(),
+        keys.getCertificateChain(ALIAS));
+    try (OutputStream out = Files.newOutputStream(file)) {
+      copy.store(out, password.toCharArray());
+    }
+    return file;
+  }
+
+  /** As {@link #storeSettings}, with the certificate and the key as text. */
   public Map<String, String> pemSettings() throws GeneralSecurityException {
     String certificate = pem("CERTIFICATE", keys.getCertificate(ALIAS).getEncoded());
     return Map.of(
