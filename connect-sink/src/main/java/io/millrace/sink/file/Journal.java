@@ -7,10 +7,10 @@ import io.millrace.common.storage.Location;
 import io.millrace.common.storage.Storage;
 import io.millrace.common.storage.StoredFile;
 import io.millrace.common.task.Outage;
-import java.time.Instant;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.regex.Pattern;
@@ -38,7 +38,7 @@ final class Journal {
   private final int partition;
   private final String owner = UUID.randomUUID().toString();
   private long number;
-  private volatile Optional<Instant> shutOutAt = Optional.empty();
+  private volatile OptionalLong shutOutAt = OptionalLong.empty();
   private Mark found = Mark.START;
 
   /** Takes the partition over, and completes what its last owner left half done. */
@@ -73,12 +73,12 @@ final class Journal {
     }
     // Only now is it sure that nothing staged counts.
     storage.clear(home + "/" + owner);
-    shutOutAt = Optional.of(Instant.now());
+    shutOutAt = files.stream().mapToLong(JournalEntry.Staged::offset).min();
     return false;
   }
 
-  /** When a commit found that another had taken over. Any thread may ask. */
-  Optional<Instant> shutOutAt() {
+  /** The first offset of the commit that found another owner. Any thread may ask. */
+  OptionalLong shutOutAt() {
     return shutOutAt;
   }
 

@@ -4,11 +4,9 @@ import io.millrace.common.value.Values;
 import io.millrace.sink.task.Outcome;
 import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -62,18 +60,12 @@ final class PartitionFiles implements AutoCloseable {
     open = null;
   }
 
+  Journal journal() {
+    return journal;
+  }
+
   /** Hands over the files that are full or whose time has come. */
   List<Roll> takeFinished() {
-    // A task that stalled learns at its next poll that the partition has gone, and is not at fault.
-    if (journal
-        .shutOutAt()
-        .filter(time -> time.plus(sink.patience().timeout()).isBefore(Instant.now()))
-        .isPresent()) {
-      throw new ConnectException(
-          "Another task has taken over "
-              + journal
-              + ". If two connectors of one name write to this path, rename one; otherwise restart this task");
-    }
     if (open != null
         && sink.rolling().isDue(open.age(), Duration.ofNanos(System.nanoTime() - lastBatchNanos))) {
       finish();

@@ -6,14 +6,18 @@ import io.millrace.common.storage.Storage;
 import io.millrace.common.task.TaskId;
 import io.millrace.common.task.TaskServices;
 import io.millrace.sink.task.Outcome;
+import io.millrace.sink.task.Rewind;
 import io.millrace.sink.task.Writer;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
@@ -34,6 +38,7 @@ final class RollingWriter implements Writer {
   private final Journals journals;
   private final Publisher publisher;
   private final Map<TopicPartition, PartitionFiles> partitions = new ConcurrentHashMap<>();
+  private final Set<TopicPartition> retaken = new HashSet<>();
 
   RollingWriter(FileSink sink, Storage storage, TaskServices task) {
     publisher = new Publisher(task);
@@ -82,13 +87,13 @@ final class RollingWriter implements Writer {
 
   @Override
   public void forget(Collection<TopicPartition> revoked) {
-    revoked.stream()
-        .flatMap(partition -> Stream.ofNullable(partitions.remove(partition)))
-        .forEach(PartitionFiles::close);
+    revoked.forEach(retaken::remove);
+    drop(revoked);
   }
 
   @Override
   public void tend() throws InterruptedException {
+    rewindIfShutOut();
     publisher.publish(
         partitions.values().stream().flatMap(files -> files.takeFinished().stream()).toList());
   }
@@ -103,6 +108,35 @@ final class RollingWriter implements Writer {
     try (storage;
         publisher) {
       partitions.values().forEach(PartitionFiles::close);
+    }
+  }
+
+  private void drop(Collection<TopicPartition> gone) {
+    gone.stream()
+        .flatMap(partition -> Stream.ofNullable(partitions.remove(partition)))
+        .forEach(PartitionFiles::close);
+  }
+
+  /**
+   * A former owner's last request can land behind this task's takeover. Kafka knows whose the
+   * partition is: reading it again takes it back, or shows that it has moved on.
+   */
+  private void rewindIfShutOut() {
+    Map<TopicPartition, Long> unpublished = new HashMap<>();
+    partitions.forEach(
+        (partition, files) ->
+            files.journal().shutOutAt().ifPresent(offset -> unpublished.put(partition, offset)));
+    for (TopicPartition partition : unpublished.keySet()) {
+      if (!retaken.add(partition)) {
+        throw new ConnectException(
+            "Another task has twice taken over "
+                + requireNonNull(partitions.get(partition)).journal()
+                + ". If two connectors of one name write to this path, rename one; otherwise restart this task");
+      }
+    }
+    if (!unpublished.isEmpty()) {
+      drop(unpublished.keySet());
+      throw new Rewind(unpublished);
     }
   }
 

@@ -4,8 +4,9 @@ import java.util.Map;
 import org.apache.kafka.common.TopicPartition;
 
 /**
- * A writer's word that its target lacks earlier records. It has written nothing of the batch; the
- * partitions are read again from these offsets, and the batch comes back without their records.
+ * A writer's word that its target lacks earlier records. The partitions are read again from these
+ * offsets. Of a batch in progress it has written nothing, and that comes back without their
+ * records.
  */
 public final class Rewind extends RuntimeException {
   private final Map<TopicPartition, Long> offsets;

@@ -98,7 +98,7 @@ final class WriterThreads {
           backlog.release(batch, waiting);
         }
         forgetRevoked();
-        writer.tend();
+        tend();
       }
     } catch (InterruptedException e) {
       LOG.debug("{}: stopped writing", task.id());
@@ -109,6 +109,14 @@ final class WriterThreads {
         writer.close();
         closed.countDown();
       }
+    }
+  }
+
+  private void tend() throws InterruptedException {
+    try {
+      writer.tend();
+    } catch (Rewind rewind) {
+      rewinds.request(rewind);
     }
   }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.awaitility.Awaitility.await;
 
 import io.millrace.common.secret.Redactor;
 import io.millrace.common.storage.Storage;
@@ -27,6 +28,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -94,7 +96,7 @@ class DeliveryTest {
                     replaced.await();
                   }
                 }),
-            config("roll.records", "21", "timeout.ms", "200"));
+            config("roll.records", "21"));
         slow.put(numbers(slow, 21));
         stalled.await();
         assertThat(bytes()).isEmpty();
@@ -103,10 +105,37 @@ class DeliveryTest {
         worker.deliver(numbers(worker, 31));
         replaced.countDown();
 
-        assertThatThrownBy(slow::awaitAllCommitted).hasMessageContaining("taken over");
+        assertThat(slow.awaitSeek()).isZero();
       }
       assertThat(lines()).isEqualTo(numberLines(31));
       assertThat(read(".millrace-sink/*/*/*/*")).isEmpty();
+    }
+
+    @Test
+    void anOwnerThatIsShutOutTakesThePartitionBackOnce() {
+      start("roll.records", "10");
+      List<SinkRecord> records = numbers(worker, 30);
+      worker.put(records.subList(0, 10));
+      await().until(() -> lines().size() == 10);
+
+      takeOverAsAStaleTask(records.get(0));
+      worker.put(records.subList(10, 20));
+      assertThat(worker.awaitSeek()).isEqualTo(10);
+      worker.put(records.subList(10, 20));
+      await().untilAsserted(() -> assertThat(lines()).isEqualTo(numberLines(20)));
+
+      takeOverAsAStaleTask(records.get(0));
+      assertThatThrownBy(() -> worker.deliver(records.subList(20, 30)))
+          .hasMessageContaining("twice taken over");
+    }
+
+    private void takeOverAsAStaleTask(SinkRecord written) {
+      Set<String> entries = read(".millrace-sink/*/*/*.json").keySet();
+      try (FakeWorker stale = new FakeWorker()) {
+        stale.start(watched((method, arguments) -> {}), config());
+        stale.put(List.of(written));
+        await().until(() -> !entries.containsAll(read(".millrace-sink/*/*/*.json").keySet()));
+      }
     }
 
     @Test
