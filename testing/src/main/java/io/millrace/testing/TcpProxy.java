@@ -11,6 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -119,9 +120,9 @@ public final class TcpProxy implements Servers.Server {
         threads.execute(() -> pass(client, server));
         threads.execute(() -> pass(server, client));
       }
-    } catch (IOException e) {
-      if (!listener.isClosed()) {
-        throw new UncheckedIOException(e);
+    } catch (IOException | RejectedExecutionException e) {
+      if (!threads.isShutdown()) {
+        throw new IllegalStateException(e);
       }
     }
   }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Keeps the connection, and decides what a failed transaction means. */
 final class DatabaseWriter implements Writer {
   // One batch at a time: two could break a constraint that the records' own order keeps.
-  // A task holds two batches, and a statement with all rows of one must fit into the time-out.
+  // A task holds two batches.
   private static final Limits LIMITS = new Limits(20_000, 32 << 20, 1);
 
   private final DatabaseSink sink;
@@ -41,6 +41,11 @@ final class DatabaseWriter implements Writer {
   @Override
   public Limits limits() {
     return LIMITS;
+  }
+
+  @Override
+  public Optional<Duration> timeout() {
+    return Optional.of(sink.patience().timeout());
   }
 
   @Override

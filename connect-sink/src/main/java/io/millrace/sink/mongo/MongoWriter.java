@@ -14,6 +14,7 @@ import io.millrace.sink.change.Changes;
 import io.millrace.sink.task.BatchRefused;
 import io.millrace.sink.task.Outcome;
 import io.millrace.sink.task.Writer;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -21,6 +22,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
@@ -57,6 +59,11 @@ final class MongoWriter implements Writer {
   @Override
   public Limits limits() {
     return LIMITS;
+  }
+
+  @Override
+  public Optional<Duration> timeout() {
+    return Optional.of(sink.patience().timeout());
   }
 
   @Override

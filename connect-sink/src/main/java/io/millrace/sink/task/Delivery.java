@@ -11,7 +11,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Sees one batch through: waits out outages, and halves a refused batch to find the bad record. */
+/** Sees one batch through: waits out outages, and halves a batch that is refused or too slow. */
 final class Delivery {
 
   private final Writer writer;
@@ -22,6 +22,7 @@ final class Delivery {
   // By position in the batch; null until the record has its last outcome.
   private final @Nullable Outcome[] outcomes;
   private final Set<TopicPartition> held = new HashSet<>();
+  private boolean wasTooSlow;
 
   Delivery(
       Writer writer,
@@ -58,12 +59,27 @@ final class Delivery {
   }
 
   private void deliver(int from, int to) throws InterruptedException {
-    if (task.retries().run(() -> attempt(from, to))) {
+    wasTooSlow = false;
+    if (task.retries().run(() -> !wasTooSlow && timedAttempt(from, to))) {
       return;
     }
     int middle = (from + to) >>> 1;
     deliver(from, middle);
     deliver(middle, to);
+  }
+
+  private boolean timedAttempt(int from, int to) throws InterruptedException {
+    long began = System.nanoTime();
+    try {
+      return attempt(from, to);
+    } catch (Outage outage) {
+      // A driver may give up a little early, to leave time for the server's answer.
+      long twiceTaken = 2 * (System.nanoTime() - began);
+      wasTooSlow =
+          to - from > 1
+              && writer.timeout().filter(limit -> limit.toNanos() < twiceTaken).isPresent();
+      throw outage;
+    }
   }
 
   /** Writes the open records of a range. False means that it was refused, and must be halved. */

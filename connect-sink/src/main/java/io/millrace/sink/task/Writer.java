@@ -1,5 +1,6 @@
 package io.millrace.sink.task;
 
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -48,6 +49,14 @@ public interface Writer extends AutoCloseable {
     return true;
   }
 
+  /**
+   * How long a write may take, where a batch may be cut anywhere. One that runs into this limit is
+   * halved, since it might never fit.
+   */
+  default Optional<Duration> timeout() {
+    return Optional.empty();
+  }
+
   /** How many batches may be in progress from now on; at most what {@link #limits} says. */
   default int concurrency() {
     return limits().concurrency();
@@ -57,6 +66,8 @@ public interface Writer extends AutoCloseable {
    * For a writer that answers {@link Outcome.Later} and takes one batch at a time: does the work
    * that is due. Called after each batch, when the dead-letter queue has its rejected records if
    * the target {@link #storesOffsets}, and several times a second while none comes.
+   *
+   * @throws Rewind to have partitions read again
    */
   default void tend() throws InterruptedException {}
 

@@ -74,6 +74,23 @@ class WritingTaskTest {
   }
 
   @Test
+  void aBatchThatRunsIntoTheTimeOutIsHalvedUntilItFits() {
+    start(
+        1,
+        batch -> {
+          if (batch.size() > 2) {
+            Thread.sleep(1000);
+            throw new Outage("timed out", null);
+          }
+          return write(batch);
+        });
+
+    worker.deliver(records("a", "b", "c", "d", "e"));
+
+    assertThat(written).containsExactly("a", "b", "c", "d", "e");
+  }
+
+  @Test
   void anOutagePausesTheConsumerAndRejectsNothing() {
     down.set(true);
     start(1, this::write);
@@ -194,6 +211,11 @@ class WritingTaskTest {
     @Override
     public Patience patience() {
       return new Patience(Duration.ofSeconds(1), Duration.ofMillis(1), 0);
+    }
+
+    @Override
+    public Optional<Duration> timeout() {
+      return Optional.of(patience().timeout());
     }
 
     @Override
