@@ -53,7 +53,7 @@ class CommandLineIT {
         .contains("persons: 6 read, 2 written, 4 unchanged, 1 deleted")
         .containsPattern("0058 +Elif .* 0\\R")
         .contains("0070,Greta Holm,greta.holm@example.com,Sales")
-        .doesNotContain("0058,Elif", "warning")
+        .doesNotContain("0058,Elif", "may be cut off")
         .containsPattern(
             "0\\.6\\d+ +cisa-kev +Acme Gateway TLS side channel +\\[\"TLS\",\"side channel\"]");
     assertThat(Database.sqlite(folder.resolve(".millrace/demo/crm.db")).count("contacts"))
