@@ -111,7 +111,14 @@ final class DatabaseTrials {
         "connection.url="
             + database.url()
             + "\nconnection.user=marked\nconnection.password=SECRET\n";
-    String source = "tables=items\n" + Trials.stateTopic();
+    // Debezium is handed the Kafka settings, whether the broker wants a login or not.
+    String source =
+        "tables=items\n"
+            + Trials.stateTopic()
+            + """
+ kafka.ssl.key.password=SECRET
+ kafka.sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required password="ENCODED";
+ """;
     String capture =
         source
             + "heartbeat.interval.ms=500\nretry.attempts=0\n"

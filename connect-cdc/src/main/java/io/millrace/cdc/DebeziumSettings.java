@@ -32,7 +32,7 @@ final class DebeziumSettings {
     config.put("errors.max.retries", "0");
     config.put("executor.shutdown.timeout.ms", "1000");
     config.put("signal.enabled.channels", "source");
-    config.put("custom.sanitize.pattern", "(?i).*(password|secret|key|jaas\\.config)$");
+    config.put("custom.sanitize.pattern", "(?i).*(password|passphrase|secret|key|jaas\\.config)$");
     config.putAll(ofDatabase);
     if (!settings.sendsEnvelopes()) {
       config.put("tombstones.on.delete", "false");

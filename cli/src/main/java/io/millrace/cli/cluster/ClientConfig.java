@@ -7,6 +7,7 @@ import io.millrace.common.config.Node;
 import io.millrace.common.config.Settings;
 import io.millrace.common.http.Credential;
 import io.millrace.common.http.Tls;
+import io.millrace.common.state.ClientSettings;
 import io.millrace.common.state.StateSettings;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -26,6 +27,7 @@ record ClientConfig(Credential credential, OkHttpClient.Builder http, Map<String
   static ClientConfig of(@Nullable Path file, @Nullable String brokers) {
     Map<String, String> settings = file == null ? Map.of() : read(file);
     Map<String, String> kafka = Settings.under(StateSettings.KAFKA_PREFIX, settings);
+    kafka.forEach(ClientSettings::check);
     if (brokers != null) {
       kafka.put("bootstrap.servers", brokers);
     }

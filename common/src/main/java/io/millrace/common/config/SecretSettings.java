@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class SecretSettings {
   private static final Pattern SOUNDS_SECRET =
       Pattern.compile(
-          "(?i).*(password|secret|token|authorization|cookie|jaas\\.config|user\\.info|(private|keystore|api)[._-]?key)");
+          "(?i).*(password|passphrase|secret|token|authorization|cookie|jaas\\.config|user\\.info|(private|keystore|api)[._-]?key)");
   // These parts of a manifest hold values. Elsewhere, a key such as token holds a selector.
   private static final Pattern HOLDS_VALUES =
       Pattern.compile(

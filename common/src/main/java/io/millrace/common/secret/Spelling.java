@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One form of a secret, which matches however each of its characters is escaped. */
@@ -40,16 +41,21 @@ final class Spelling {
     this.text = text;
   }
 
-  /**
-   * The secret as it is, percent-decoded, in hexadecimal, and in Base64 alone or inside longer
-   * data.
-   */
   static List<Spelling> allOf(String given) {
     // Read from a file, it may end in a line break that a request does not carry.
     String secret = given.strip();
-    if (secret.isEmpty()) {
-      return List.of();
-    }
+    // A cookie, say, is set in its encoded form and may be quoted in the plain one.
+    return Stream.of(secret, decoded(secret))
+        .distinct()
+        .filter(form -> !form.isBlank())
+        .flatMap(form -> encodings(form).stream())
+        .distinct()
+        .map(Spelling::new)
+        .toList();
+  }
+
+  /** The secret as it is, in hexadecimal, and in Base64 alone or inside longer data. */
+  private static Set<String> encodings(String secret) {
     byte[] bytes = secret.getBytes(UTF_8);
     Set<String> forms = new HashSet<>();
     forms.add(HexFormat.of().formatHex(bytes));
@@ -61,13 +67,12 @@ final class Spelling {
         forms.add(encoder.encodeToString(Arrays.copyOfRange(bytes, skipped, end)));
       }
     }
-    // A cookie, say, is set in its encoded form and may be quoted in the plain one.
-    forms.add(decoded(secret));
+
     forms.removeIf(form -> !Redactor.isDistinctive(form));
     forms.add(secret);
     forms.add(Base64.getEncoder().withoutPadding().encodeToString(bytes));
     forms.add(Base64.getUrlEncoder().withoutPadding().encodeToString(bytes));
-    return forms.stream().map(Spelling::new).toList();
+    return forms;
   }
 
   static boolean isNeverEscaped(int character) {

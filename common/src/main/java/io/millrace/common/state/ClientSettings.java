@@ -22,7 +22,7 @@ import org.apache.kafka.common.config.types.Password;
 import org.apache.kafka.common.security.JaasContext;
 
 /** Checks the {@code kafka.*} settings, and knows the secrets in them. */
-final class ClientSettings {
+public final class ClientSettings {
   private static final Set<String> NAMES =
       Stream.of(
               ProducerConfig.configNames(),
@@ -36,7 +36,7 @@ final class ClientSettings {
   private ClientSettings() {}
 
   /** The name is without its prefix. */
-  static void check(String name, String value) {
+  public static void check(String name, String value) {
     String setting = StateSettings.KAFKA_PREFIX + name;
     String text = value.strip();
     if (!NAMES.contains(name)) {

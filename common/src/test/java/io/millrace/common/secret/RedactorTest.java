@@ -31,6 +31,8 @@ class RedactorTest {
       })
   void hidesEverySpelling(String spelling) {
     assertThat(redactor.redact("key=" + spelling + "&page=2")).isEqualTo("key=[redacted]&page=2");
+    assertThat(Redactor.of(List.of("a%2Bb%2Fc%20d%22%C3%A9")).redact(spelling))
+        .isEqualTo("[redacted]");
   }
 
   @Test
