@@ -28,7 +28,11 @@ record Bookmark(Map<String, Object> position, String loaded, Map<String, Object>
   private static final String LOADED = "loaded";
 
   static Bookmark of(Map<String, ?> offset) {
-    StoredFormat.OFFSET.check("The offset", offset.get(StoredFormat.KEY));
+    try {
+      StoredFormat.OFFSET.check("The offset", offset.get(StoredFormat.KEY));
+    } catch (IllegalArgumentException e) {
+      throw new ConnectException("The offset's version is malformed: " + e.getMessage(), e);
+    }
     Map<String, Object> position = new HashMap<>();
     Map<String, Object> run = new HashMap<>();
     offset.forEach(

@@ -194,7 +194,8 @@ final class PostgresLog implements ChangeLog {
     return false;
   }
 
-  // Until a table has stored a value out of line, each of its rows fits into a page.
+  // Until a table has stored a value out of line, each of its rows fits into a page. But it may
+  // be compressed there, and a hundred times as large when it is read.
   @Override
   public int fetchSize(TableName table) throws SQLException {
     boolean hasLargeValues =
@@ -204,7 +205,7 @@ final class PostgresLog implements ChangeLog {
             AND pg_relation_size(nullif(reltoastrelid, 0)) > 0""",
             queries.quote(table),
             queries.quote(table));
-    return hasLargeValues ? 32 : 1024;
+    return hasLargeValues ? 32 : 256;
   }
 
   @Override

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -25,13 +26,15 @@ import org.yaml.snakeyaml.reader.UnicodeReader;
 public final class Documents {
   private static final String USE = "use";
   private static final int MOST_NESTED = 16;
+  // A file that uses the next twice would have the last read 65,536 times.
+  private static final int MOST_USES = 256;
   // These hold settings or fields, which are overridden one by one.
   private static final Set<String> MERGED = Set.of("source", "destination", "mapping");
 
   private Documents() {}
 
   public static Node read(Path file) {
-    return read(file, 0, used -> {});
+    return read(file, used -> {});
   }
 
   /** For each of these files that is no whole link, another of them that uses it, if any does. */
@@ -43,7 +46,6 @@ public final class Documents {
         Node root =
             read(
                 user,
-                0,
                 used ->
                     files.stream()
                         .filter(file -> isSame(file, used))
@@ -124,6 +126,20 @@ public final class Documents {
     } catch (IOException e) {
       throw new Failure("Cannot read " + file, e);
     }
+  }
+
+  private static Node read(Path file, Consumer<Path> onUse) {
+    AtomicInteger uses = new AtomicInteger();
+    return read(
+        file,
+        0,
+        onUse.andThen(
+            used -> {
+              if (uses.incrementAndGet() > MOST_USES) {
+                throw new Failure(
+                    file + ": past the limit of " + MOST_USES + " uses of other files");
+              }
+            }));
   }
 
   private static Node read(Path file, int depth, Consumer<Path> onUse) {

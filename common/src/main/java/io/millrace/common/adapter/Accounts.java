@@ -41,7 +41,8 @@ public final class Accounts {
       Map<String, String> properties,
       BiConsumer<String, Map<String, String>> parser) {
     Map<String, String> common = new HashMap<>(properties);
-    common.keySet().removeIf(name -> name.startsWith(PREFIX));
+    // With the list in them, each account's settings would take as long to parse as all accounts.
+    common.keySet().removeIf(name -> name.startsWith(PREFIX) || name.equals(SETTING));
     ownSettings(settings, properties)
         .forEach(
             (account, own) -> {

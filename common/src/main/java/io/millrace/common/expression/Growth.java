@@ -14,7 +14,7 @@ import net.thisptr.jackson.jq.path.Path;
 /** Holds to their limits the parts of jq that can fill the heap before they give a value. */
 final class Growth {
   private static final int LONGEST_TEXT = 1 << 25;
-  private static final int MOST_ITEMS = 1_000_000;
+  static final int MOST_ITEMS = 1_000_000;
 
   private Growth() {}
 

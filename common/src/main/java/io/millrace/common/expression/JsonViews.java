@@ -63,6 +63,10 @@ final class JsonViews {
         : TextNode.valueOf(Values.text(value));
   }
 
+  static boolean isView(JsonNode node) {
+    return node instanceof ObjectView || node instanceof ArrayView;
+  }
+
   static @Nullable Object unwrap(JsonNode node) {
     return unwrap(node, 0);
   }

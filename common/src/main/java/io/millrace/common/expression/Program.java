@@ -20,10 +20,12 @@ import net.thisptr.jackson.jq.internal.tree.ArrayConstruction;
 import net.thisptr.jackson.jq.internal.tree.FormattingFilter;
 import net.thisptr.jackson.jq.internal.tree.FunctionCall;
 import net.thisptr.jackson.jq.internal.tree.FunctionDefinition;
+import net.thisptr.jackson.jq.internal.tree.ObjectConstruction;
 import net.thisptr.jackson.jq.internal.tree.RecursionOperator;
 import net.thisptr.jackson.jq.internal.tree.StringInterpolation;
 import net.thisptr.jackson.jq.internal.tree.Tuple;
 import net.thisptr.jackson.jq.internal.tree.binaryop.PlusExpression;
+import net.thisptr.jackson.jq.internal.tree.binaryop.assignment.Assignment;
 import net.thisptr.jackson.jq.internal.tree.fieldaccess.BracketExtractFieldAccess;
 import net.thisptr.jackson.jq.internal.tree.fieldaccess.BracketFieldAccess;
 import net.thisptr.jackson.jq.path.ArrayIndexPath;
@@ -45,7 +47,11 @@ final class Program {
           RecursionOperator.class,
           Tuple.class);
   private static final Set<Class<?>> GROWING =
-      Set.of(PlusExpression.class, StringInterpolation.class, FormattingFilter.class);
+      Set.of(
+          PlusExpression.class,
+          ObjectConstruction.class,
+          StringInterpolation.class,
+          FormattingFilter.class);
 
   private final Set<String> called = new TreeSet<>();
   private final Set<String> defined = new HashSet<>();
@@ -90,7 +96,7 @@ final class Program {
       return new Growth.Times(times);
     }
     if (node instanceof ArrayConstruction list && list.q != null) {
-      return new ArrayConstruction(new Growth.Items(list.q));
+      return new Metered(new ArrayConstruction(new Growth.Items(list.q)), false, false);
     }
     String name = String.valueOf(fields.get("name"));
     List<?> arguments = fields.get("args") instanceof List<?> list ? list : List.of();
@@ -102,7 +108,9 @@ final class Program {
       defined.add(fields.get("fname") + "/" + arguments.size());
       arguments.forEach(parameter -> defined.add(parameter + "/0"));
     }
-    boolean grows = GROWING.contains(node.getClass());
+    boolean grows =
+        GROWING.contains(node.getClass())
+            || node.getClass().getPackageName().equals(Assignment.class.getPackageName());
     return grows || REPEATING.contains(node.getClass())
         ? new Metered((Expression) node, grows, name.equals("range"))
         : node;
@@ -144,10 +152,11 @@ final class Program {
             } else if (isRange) {
               meter.countRangeValue();
             }
+
             if (place instanceof ArrayIndexPath item) {
               Growth.checkIndex(item.index);
             }
-            output.emit(value, place);
+            output.emit(Weights.checked(value), place);
           },
           requirePath);
     }

@@ -111,7 +111,16 @@ public final class SdkTransport implements SdkHttpClient {
         .build();
   }
 
-  private static HttpExecuteResponse reply(Response response) {
+  private static HttpExecuteResponse reply(Response response) throws IOException {
+    // The SDK would take a gateway's page for an empty listing, or for a write that was done.
+    boolean isObject =
+        response.request().header("If-Match") != null && response.header("ETag") != null;
+    if (response.isSuccessful()
+        && !isObject
+        && BodyReader.isHtml(response.peekBody(100).byteString())) {
+      response.close();
+      throw new IOException("the answer is an HTML page, and not the store's");
+    }
     // The SDK would try to unpack the empty body of a HEAD, where the object is stored as gzip.
     boolean hasBody = !response.request().method().equals("HEAD");
     if (!hasBody) {

@@ -8,7 +8,7 @@ import org.apache.kafka.connect.errors.DataException;
  */
 public final class Tokens {
   // A token takes up to about 60 bytes, so this is half of the heap.
-  static final long MOST = Runtime.getRuntime().maxMemory() / 128;
+  public static final long MOST = Runtime.getRuntime().maxMemory() / 128;
   static final String PAST_THE_LIMIT =
       "past the limit of " + MOST + " tokens held at once, which grows with the worker's heap";
 

@@ -43,6 +43,10 @@ class LimitsTest {
         "reduce range(60) as $i (\"x\"; . + .) # characters in one text",
         "reduce range(60) as $i ([1]; . + .) # items in one list",
         "\"\" * 1e18 # characters in one text",
+        "reduce range(60) as $i (1; [., .]) | . == . # with each use counted",
+        "[range(2) | reduce range(60) as $i (1; {a: ., b: .})] | sort # with each use counted",
+        "reduce range(60) as $i ({}; .a = . | .b = .a) | tojson # with each use counted",
+        "reduce range(60) as $i ([]; . as $v | setpath([0]; $v) | setpath([1]; $v)) # with each use counted",
         "until(false; .) # limit of the stack"
       })
   void whatWouldFillTheMemoryIsStopped(String source, String limit) {

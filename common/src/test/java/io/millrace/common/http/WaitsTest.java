@@ -22,7 +22,8 @@ class WaitsTest {
         "2027-01-15T08:00:09Z | PT9S",
         "soon | PT0S",
         "-5 | PT0S",
-        "999999 | PT24H",
+        "86399 | PT23H59M59S",
+        "86401 | PT24H",
         "999999999999999999 | PT24H"
       })
   void readsRetryAfterByTheServersClock(String value, Duration wait) {

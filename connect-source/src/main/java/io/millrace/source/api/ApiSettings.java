@@ -122,9 +122,12 @@ final class ApiSettings {
     if (account.isEmpty()) {
       Params.refuseUnused(manifest, endpoints, properties);
     }
+    // Each feed would parse the list again.
+    Map<String, String> withoutList = new HashMap<>(properties);
+    withoutList.remove(ENDPOINTS);
     for (String endpoint : endpoints) {
       List<Map<String, String>> variants =
-          variants(manifest, endpoint, Params.ofEndpoint(manifest, endpoint, properties));
+          variants(manifest, endpoint, Params.ofEndpoint(manifest, endpoint, withoutList));
       if (feeds.size() + variants.size() > MOST_FEEDS) {
         throw new SettingException(
             ENDPOINTS,

@@ -6,11 +6,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
+import software.amazon.awssdk.core.exception.SdkClientException;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.DeleteObjectRequest;
 import software.amazon.awssdk.services.s3.model.EncodingType;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 import software.amazon.awssdk.services.s3.model.MultipartUpload;
+import software.amazon.awssdk.services.s3.model.S3Object;
 import software.amazon.awssdk.services.s3.model.Tag;
 
 /** The requests that look at objects, read them and delete them. */
@@ -31,10 +35,12 @@ record S3Objects(S3Client client) {
                             .bucket(folder.bucket())
                             .prefix(folder.prefix())
                             .delimiter(isDeep ? null : "/")
-                            // One key that XML cannot hold would spoil the whole listing.
-                            .encodingType(EncodingType.URL))
-                .contents()
+                            // One key that XML cannot hold would spoil the whole listing. But so
+                            // does a
+                            // percent sign in the prefix, which SeaweedFS gives back unencoded.
+                            .encodingType(folder.prefix().contains("%") ? null : EncodingType.URL))
                 .stream()
+                .flatMap(S3Objects::contents)
                 .map(
                     object ->
                         folder
@@ -119,6 +125,14 @@ record S3Objects(S3Client client) {
           }
           return true;
         });
+  }
+
+  // The SDK makes an empty listing of any XML, and of no body at all.
+  private static Stream<S3Object> contents(ListObjectsV2Response page) {
+    if (page.name() == null && page.isTruncated() == null && !page.hasContents()) {
+      throw SdkClientException.create("the answer is no listing");
+    }
+    return page.contents().stream();
   }
 
   private static DeleteObjectRequest.Builder deletion(S3Name name) {

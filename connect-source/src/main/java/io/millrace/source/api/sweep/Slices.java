@@ -243,7 +243,7 @@ final class Slices {
               + ": it lists only its newest records, about "
               + tools.paging().reach()
               + " of them");
-    } else if (++gaps < MOST_GAPS) {
+    } else if (++gaps <= MOST_GAPS) {
       output.gap(
           "More records "
               + place
@@ -254,7 +254,7 @@ final class Slices {
       throw new ConnectException(
           "The limit of "
               + MOST_GAPS
-              + " gaps in one run is reached; check that the API honours $from and $to");
+              + " gaps in one run is passed; check that the API honours $from and $to");
     }
   }
 }
