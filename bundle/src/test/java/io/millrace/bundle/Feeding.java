@@ -10,6 +10,7 @@ import io.millrace.source.file.FileSourceTask;
 import io.millrace.source.webhook.WebhookSourceTask;
 import io.millrace.testing.FakeApi;
 import io.millrace.testing.FakeApi.Response;
+import io.millrace.testing.InTurn;
 import io.millrace.testing.Servers;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -162,11 +163,9 @@ final class Feeding {
     }
   }
 
-  private static Map<String, String> config(String... settings) {
+  static Map<String, String> config(String... settings) {
     Map<String, String> config = new HashMap<>(Map.of("name", "limits", "topic", "t"));
-    for (int i = 0; i < settings.length; i += 2) {
-      config.put(settings[i], settings[i + 1]);
-    }
+    config.putAll(InTurn.map(settings));
     return config;
   }
 }

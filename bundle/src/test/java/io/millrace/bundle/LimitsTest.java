@@ -158,6 +158,8 @@ class LimitsTest {
         new Limit("A manifest's `vars`", 20, 0, "more than 20 deep")
             .in("a chain", n -> manifest(chain(n), "<<v1>>")),
         new Limit("Files in a chain of `use`", 16, 0, "16 files").in("a link", LimitsTest::use),
+        new Limit("Files in a chain of `use`", 256, 0, "limit of 256 uses")
+            .in("side by side", LimitsTest::useOften),
         new Limit("Path of a field", 1000, 0, "1 to 1000 characters")
             .in("a filter", n -> Filter.parse("{op: in, value: 1, field: " + "x".repeat(n) + "}")),
         new Limit("Path of a field", 50, 0, "1 to 50 names")
@@ -182,6 +184,10 @@ class LimitsTest {
             .in("items", n -> jq("[range(1000) as $a | \"a\" * %d | explode[]] | length", n / 1000))
             .in("an index", n -> jq("[] | .[%d] = 1 | length", n))
             .in("a path", n -> jq("[] | setpath([%d]; 1) | length", n)),
+        new Limit(
+                "List or object that jq builds, written out", TOKENS, 2000, "with each use counted")
+            .in("a comparison", n -> jq("[range(999)] as $a | [range(%d) | $a] | . == .", n / 1000))
+            .in("a result", n -> jq("[range(999) | []] as $a | [range(%d) | $a]", n / 1000)),
         new Limit("Text that jq builds", 32 * MIB, 0, "33554432 characters")
             .in("a repeat", n -> jq("\"x\" * %d", n)),
         new Limit("Nesting of jq's result", 200, 0, "200 levels")
@@ -217,7 +223,7 @@ class LimitsTest {
     return String.join(",", fields(columns).keySet()) + "\n" + "1,".repeat(columns - 1) + "1\n";
   }
 
-  private static Map<String, Object> fields(int count) {
+  static Map<String, Object> fields(int count) {
     return IntStream.range(0, count).boxed().collect(Collectors.toMap(i -> "f" + i, i -> 1L));
   }
 
@@ -282,6 +288,11 @@ class LimitsTest {
       Files.writeString(path("" + i), i == files ? "a: 1" : "use: input." + (i + 1));
     }
     Documents.read(path("0"));
+  }
+
+  private static void useOften(int times) throws IOException {
+    Files.writeString(path("used"), "a: 1");
+    link(Filled.of("use: " + Collections.nCopies(times, "input.used")));
   }
 
   private static void convert(String json) {

@@ -9,6 +9,7 @@ import io.millrace.common.value.JsonWriter;
 import io.millrace.testing.FakeApi;
 import io.millrace.testing.FakeApi.Response;
 import io.millrace.testing.Hmac;
+import io.millrace.testing.InTurn;
 import io.millrace.testing.Servers;
 import io.millrace.testing.Worker;
 import java.io.IOException;
@@ -158,7 +159,23 @@ class WebhookIT {
       Map<String, String> config = withoutSubscription(topic);
       // So that the kill always finds events in the producer's buffer.
       config.put("producer.override.linger.ms", "100");
+      config.putAll(
+          InTurn.map(
+              "transforms",
+              "drop",
+              "transforms.drop.type",
+              "org.apache.kafka.connect.transforms.Filter",
+              "transforms.drop.predicate",
+              "spam",
+              "predicates",
+              "spam",
+              "predicates.spam.type",
+              "io.millrace.transform.Matches",
+              "predicates.spam.filter",
+              "{field: spam, op: in, value: [true]}"));
       worker.deploy(topic, config);
+      // No event follows, with which an exactly-once worker would acknowledge this one.
+      eventually().until(() -> gitHub("filtered", "{\"spam\":true}") == 200);
       for (int i = 0; i < SENDERS; i++) {
         senders.execute(() -> sendUntilInterrupted(confirmed));
       }
@@ -173,6 +190,7 @@ class WebhookIT {
 
     Map<String, Integer> events = new HashMap<>();
     BROKER.read(topic, record -> events.merge(record.key(), 1, Integer::sum));
+    assertThat(events).doesNotContainKey("filtered");
     assertThat(confirmed).filteredOn(id -> events.getOrDefault(id, 0) != 2).isEmpty();
   }
 

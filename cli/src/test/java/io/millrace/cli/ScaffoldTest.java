@@ -1,5 +1,6 @@
 package io.millrace.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
@@ -17,13 +18,16 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class ScaffoldTest {
   private static final String SPEC =
@@ -259,7 +263,6 @@ class ScaffoldTest {
                 IntStream.range(0, 2000).boxed().collect(toMap(i -> "/list" + i, i -> orders)));
     String json = "\uFEFF" + JsonWriter.text(spec.value());
 
-    assertThat(scaffold(json).failure()).contains("2000 endpoints are past the limit of 1000");
     assertThat(scaffold(json, "--list").success().lines()).hasSize(2001);
     assertThat(
             Node.parse(scaffold(json, "--endpoints", "list7,/list199*").success())
@@ -280,14 +283,54 @@ class ScaffoldTest {
         .doesNotContain("'$top':");
   }
 
+  static Stream<Arguments> limits() {
+    String spec = spec("", null);
+    String json = JsonWriter.text(Node.parse(spec).value());
+    Object orders = Node.parse(spec).get("paths").get("/orders").value();
+    String merged =
+        IntStream.range(0, 999)
+            .mapToObj(i -> "k" + i + ": 1")
+            .collect(joining(", ", "x-a: &a {", "}\nx-b:\n"));
+    return Stream.of(
+        limit("limit of 32 MiB", 32 << 20, n -> json + " ".repeat(n - json.getBytes(UTF_8).length)),
+        limit("200 levels", 200, n -> spec + "x-a: " + "[".repeat(n) + "]".repeat(n)),
+        limit("limit of 200000 characters", 200_000, n -> spec + "#".repeat(n)),
+        // Each line counts 1,003 values, and the rest of the spec some 2,000.
+        limit("limit of 5000000 values", 4982, n -> spec + merged + "- <<: *a\n".repeat(n)),
+        limit(
+            "limit of 1000 for a draft",
+            1000,
+            n ->
+                JsonWriter.text(
+                    Node.parse(spec)
+                        .with(
+                            List.of("paths"),
+                            IntStream.range(0, n)
+                                .boxed()
+                                .collect(toMap(i -> "/list" + i, i -> orders)))
+                        .value())));
+  }
+
+  private static Arguments limit(String refusal, int most, IntFunction<String> spec) {
+    return Arguments.of(refusal, most, spec);
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("limits")
+  void aSpecAtALimitIsDraftedAndOneAboveItRefused(
+      String refusal, int most, IntFunction<String> spec) throws IOException {
+    assertThat(scaffold(spec.apply(most)).success()).contains("endpoints:");
+    assertThat(scaffold(spec.apply(most + 1)).failure()).contains(refusal);
+  }
+
   @Test
   void badInputIsNamed() throws IOException {
     assertThat(scaffold("").failure()).contains("not a spec");
     assertThat(scaffold("openapi: 3.0.0").failure()).contains("no GET answers with a list");
     assertThat(scaffold("a: [b\nc: d").failure()).contains("spec.yaml: cannot be read", "line 2");
-    assertThat(scaffold("a: " + "[".repeat(5000)).failure()).contains("200 levels");
+
     assertThat(scaffold("a: &a [*a]").failure()).contains("no anchor is complete");
-    assertThat(scaffold(" ".repeat(33 << 20)).failure()).contains("limit of 32 MiB");
+
     assertThat(Outcome.of("scaffold", "--openapi", api.url()).failure()).contains("takes a file");
   }
 

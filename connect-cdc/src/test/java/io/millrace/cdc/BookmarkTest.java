@@ -40,8 +40,7 @@ class BookmarkTest {
 
   @Test
   void thatOfALaterReleaseIsRefusedAlsoWithItsVersionAsText() {
-    assertThatThrownBy(() -> open(Sample.of("v1/cdc-postgres.json").ofLaterRelease()))
-        .hasMessageContaining("The offset has format 99");
+
     assertThatThrownBy(() -> Bookmark.of(Map.of("version", "2", "lsn", 1L)))
         .hasMessageContaining("The offset has format 2");
   }

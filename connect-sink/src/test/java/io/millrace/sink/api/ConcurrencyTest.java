@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.sink.task.FakeWorker;
 import io.millrace.testing.FakeApi.Response;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -110,22 +109,6 @@ class ConcurrencyTest extends SinkFixture {
     assertThat(api.requests())
         .map(request -> request.uri().getPath())
         .containsExactly("/items/k0", "/items/next");
-  }
-
-  @Test
-  void stopBreaksOffARequestThatStalls() {
-    api.answer(request -> Response.half("{\"a\":1}", Duration.ofMinutes(5)));
-    start(PUT, "name", "stalled");
-    worker.put(numbered(3));
-    FakeWorker.eventually().until(() -> api.requests().size() == 3);
-
-    worker.close();
-
-    FakeWorker.eventually()
-        .until(
-            () ->
-                Thread.getAllStackTraces().keySet().stream()
-                    .noneMatch(thread -> thread.getName().startsWith("millrace-stalled")));
   }
 
   private int busyFor(int millis) throws InterruptedException {

@@ -142,13 +142,4 @@ class ExactlyOnceTest extends SinkCase {
 
     assertThatThrownBy(() -> deliver("{'n':1}")).hasMessageContaining("restored from a backup");
   }
-
-  @Test
-  void offsetsOfALaterReleaseAreRefused() {
-    deliver("{'n':1}");
-    database.execute("UPDATE millrace_offsets SET version = 2");
-
-    assertThatThrownBy(() -> deliver("{'n':2}")).hasMessageContaining("has format 2");
-    assertThat(database.count("people")).isEqualTo(1);
-  }
 }

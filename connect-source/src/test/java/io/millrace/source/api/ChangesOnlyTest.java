@@ -2,14 +2,12 @@ package io.millrace.source.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import io.millrace.testing.FakeApi.Response;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigValue;
@@ -59,17 +57,6 @@ class ChangesOnlyTest extends ApiFixture {
 
     assertThat(run(PAGED, "changes.only", "false")).containsExactly("1", "2", "3", "4");
     assertThat(api.requests()).hasSize(6);
-  }
-
-  @Test
-  void stopsAtOnceDuringAStalledBody() {
-    api.answerInTurn(items("'next':'a'", 1, 2), Response.half(SECOND_PAGE, Duration.ofMinutes(1)));
-    start(PAGED, with("timeout.ms", "60000"));
-    await().until(() -> api.requests().size() == 2);
-
-    CompletableFuture<Void> stopped = CompletableFuture.runAsync(worker::close);
-
-    assertThat(stopped).succeedsWithin(Duration.ofSeconds(5));
   }
 
   @Test

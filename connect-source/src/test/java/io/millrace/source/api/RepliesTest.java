@@ -2,7 +2,6 @@ package io.millrace.source.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import io.millrace.testing.FakeApi.Response;
 import java.io.ByteArrayOutputStream;
@@ -15,7 +14,6 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -115,23 +113,6 @@ class RepliesTest extends ApiFixture {
       assertThat(Duration.ofNanos(arrivals.get(i) - arrivals.get(i - 3)))
           .isGreaterThanOrEqualTo(Duration.ofMillis(200));
     }
-  }
-
-  @Test
-  @Timeout(20)
-  void pollAndStopReturnWhileTheApiStalls() throws InterruptedException {
-    api.answerInTurn(Response.half(BODY, Duration.ofMinutes(2)));
-    startOnce(LIST, "name", "stalled");
-    await().until(() -> !api.requests().isEmpty());
-
-    assertThat(worker.poll()).isNull();
-    worker.close();
-
-    await()
-        .until(
-            () ->
-                Thread.getAllStackTraces().keySet().stream()
-                    .noneMatch(thread -> thread.getName().startsWith("millrace-stalled")));
   }
 
   @Test

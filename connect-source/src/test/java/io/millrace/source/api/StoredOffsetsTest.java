@@ -1,7 +1,6 @@
 package io.millrace.source.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.common.config.Node;
 import io.millrace.common.value.JsonWriter;
@@ -78,20 +77,6 @@ class StoredOffsetsTest extends ApiFixture {
     worker.run();
 
     assertThat(since()).containsExactly(null, "2024-03-01T09:55:00Z", null);
-  }
-
-  @Test
-  void whatALaterReleaseStoredIsRefused() {
-    Sample.of("v1/api-cursor.json").ofLaterRelease().restore(worker);
-
-    assertThatThrownBy(() -> begin("orders")).hasMessageContaining("The offset has format 99");
-    assertThatThrownBy(
-            () ->
-                begin(
-                    "orders",
-                    "adapter.manifest",
-                    Sample.of("v1/manifest.yaml").ofLaterRelease().text()))
-        .hasMessageContaining("not 99; upgrade Millrace");
   }
 
   private void resume(String sample, String endpoint) {

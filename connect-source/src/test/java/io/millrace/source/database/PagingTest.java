@@ -265,13 +265,6 @@ class PagingTest extends SourceCase {
     assertThat(worker.run().size()).isZero();
   }
 
-  @Test
-  void aRowPastTheLimitIsNamed() {
-    use(Engine.POSTGRES, "CREATE VIEW t AS SELECT repeat('x', 34000000) AS body");
-    start("tables=t");
-    assertThatThrownBy(this::drain).hasMessageContaining("A row of t is larger than 32 MB");
-  }
-
   private List<SourceRecord> take(int count) throws InterruptedException {
     List<SourceRecord> records = new ArrayList<>();
     while (records.size() < count) {

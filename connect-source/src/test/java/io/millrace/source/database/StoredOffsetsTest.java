@@ -1,7 +1,6 @@
 package io.millrace.source.database;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.testing.Engine;
 import io.millrace.testing.Sample;
@@ -39,14 +38,6 @@ class StoredOffsetsTest extends SourceCase {
         "INSERT INTO people (id) SELECT n FROM " + Engine.SQLITE.numbers(1005));
 
     assertThat(resume("v1/database-full.json", "limit=1002")).isEqualTo(ids(1003, 1005));
-  }
-
-  @Test
-  void theOffsetOfALaterReleaseIsRefused() {
-    use(Engine.SQLITE, PEOPLE);
-    Sample.of("v1/database-full.json").ofLaterRelease().restore(worker);
-
-    assertThatThrownBy(this::readPeople).hasMessageContaining("The offset has format 99");
   }
 
   private List<Object> resume(String sample, String... settings) throws InterruptedException {

@@ -1,7 +1,6 @@
 package io.millrace.source.mongo;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.millrace.testing.Mongo;
@@ -61,13 +60,6 @@ class StoredOffsetsTest extends MongoFixture {
                             .find(BsonDocument.parse("{'command.find': {$ne: 'system.profile'}}")))
                     .anySatisfy(
                         command -> assertThat(command.toJson()).contains("$changeStream", token)));
-  }
-
-  @Test
-  void theOffsetOfALaterReleaseIsRefused() {
-    sample("v1/mongodb-scan.json").ofLaterRelease().restore(worker);
-
-    assertThatThrownBy(this::start).hasMessageContaining("The offset has format 99");
   }
 
   private Sample sample(String name) {

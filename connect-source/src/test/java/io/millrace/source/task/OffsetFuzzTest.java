@@ -6,6 +6,7 @@ import io.millrace.common.value.Members;
 import io.millrace.common.value.Values;
 import io.millrace.source.api.ApiSourceConnector;
 import io.millrace.source.database.DatabaseSourceConnector;
+import io.millrace.source.file.FileSourceConnector;
 import io.millrace.source.mongo.MongoCollectionSourceConnector;
 import io.millrace.testing.ParserContract;
 import java.util.HashMap;
@@ -25,17 +26,24 @@ class OffsetFuzzTest extends ParserContract {
           + " paging: {type: page}%s}}}}";
   private static final Map<String, Source> SOURCES =
       Map.of(
-          "times", source(new ApiSourceConnector(), API.formatted(", cursor: {field: .at}")),
+          "times",
+          source(new ApiSourceConnector(), API.formatted(", cursor: {field: .at}")),
           "numbers",
-              source(
-                  new ApiSourceConnector(), API.formatted(", cursor: {field: .n, format: number}")),
+          source(new ApiSourceConnector(), API.formatted(", cursor: {field: .n, format: number}")),
           "pages",
-              source(
-                  new ApiSourceConnector(), API.formatted("").replace("from: '{{ $from }}',", "")),
-          "rows", source(new DatabaseSourceConnector(), DATABASE + ", cursor.column: at"),
-          "table", source(new DatabaseSourceConnector(), DATABASE),
-          "field", source(new MongoCollectionSourceConnector(), MONGO + ", cursor.field: at"),
-          "stream", source(new MongoCollectionSourceConnector(), MONGO + ", change.stream: true"));
+          source(new ApiSourceConnector(), API.formatted("").replace("from: '{{ $from }}',", "")),
+          "rows",
+          source(new DatabaseSourceConnector(), DATABASE + ", cursor.column: at"),
+          "table",
+          source(new DatabaseSourceConnector(), DATABASE),
+          "files",
+          source(
+              new FileSourceConnector(),
+              "path: 's3://files/b', s3.endpoint: 'http://127.0.0.1:1', s3.access.key.id: a, s3.secret.access.key: a-secret"),
+          "field",
+          source(new MongoCollectionSourceConnector(), MONGO + ", cursor.field: at"),
+          "stream",
+          source(new MongoCollectionSourceConnector(), MONGO + ", change.stream: true"));
 
   @Override
   protected List<String> seeds() {
@@ -47,6 +55,7 @@ class OffsetFuzzTest extends ParserContract {
         "pages: {page: '{\"page\": 20, \"seen\": 10, \"boundary\": 11}', run.pending: aa}",
         "rows: {cursor: '2026-01-31T08:00:00Z', key: '[10, \"aa\", {\"base64\": \"AQ==\"}]',"
             + " gaps: '10:20:10:10:1800000000', window.top: '[1.50]'}",
+        "files: {version: 1, stamp: b5b6dbe5203783bf, records: 10, done: true}",
         "table: {order: id, after: '[10, null]'}",
         "field: {start: '2026-01-31', floor.date: '{\"_id\": {\"$date\": \"2026-01-31T08:00:00Z\"}}',"
             + " floor.number: '{\"_id\": {\"$numberDecimal\": \"1.50\"}}', met: AAAAAAAAAAA=}",
@@ -62,7 +71,11 @@ class OffsetFuzzTest extends ParserContract {
             (name, offset) -> {
               Source source = SOURCES.getOrDefault(name, SOURCES.get("times"));
               ReadingConnector.check(
-                  source, source.partitions().get(0), Members.copy(offset.value()));
+                  source,
+                  name.equals("files")
+                      ? Map.of("file", "s3://files/b/c.csv")
+                      : source.partitions().get(0),
+                  Members.copy(offset.value()));
             });
   }
 

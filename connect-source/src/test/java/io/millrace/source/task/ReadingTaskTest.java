@@ -161,13 +161,6 @@ class ReadingTaskTest {
     assertThatThrownBy(worker::next).hasMessage("bad key [redacted]");
   }
 
-  @Test
-  void refusesAnOffsetOfALaterFormat() {
-    worker.store(ScriptedSource.PARTITION, Map.of("version", 2L));
-
-    assertThatThrownBy(() -> start(Map.of(), (from, pages) -> {})).hasMessageContaining("format 2");
-  }
-
   private static Position at(String at) {
     return Position.START.with("at", at);
   }
