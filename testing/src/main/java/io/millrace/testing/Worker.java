@@ -165,8 +165,8 @@ public final class Worker implements Servers.Server {
   }
 
   /**
-   * All that the worker ever stored of these kinds: {@code configs}, {@code offsets} or {@code
-   * status}. A standalone worker stores only its latest offsets.
+   * A line for all that the worker stored of these kinds: {@code configs}, {@code offsets} or
+   * {@code status}. A standalone worker stores only its latest offsets.
    */
   public String stored(String... kinds) {
     if (platform.isStandalone()) {
@@ -200,7 +200,9 @@ public final class Worker implements Servers.Server {
 
   private String offsetsInFile() {
     try {
-      return Files.exists(offsetFile()) ? new String(Files.readAllBytes(offsetFile()), UTF_8) : "";
+      byte[] file = Files.exists(offsetFile()) ? Files.readAllBytes(offsetFile()) : new byte[0];
+      // Keys and values are JSON within Java's serial form, and each key begins a list.
+      return new String(file, UTF_8).replaceAll("\\R", " ").replace("[\"", "\n[\"");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

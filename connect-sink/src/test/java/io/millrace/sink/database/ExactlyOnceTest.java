@@ -102,6 +102,16 @@ class ExactlyOnceTest extends SinkCase {
     assertThat(rows("SELECT n FROM people ORDER BY n")).containsExactly("1", "2");
   }
 
+  @Test
+  void aResetAlsoReachesAPartitionThatNeverCommittedToKafka() {
+    deliver("{'n':1}");
+    assertThat(rows("SELECT next_offset FROM millrace_offsets")).containsExactly("1");
+
+    new DatabaseSinkConnector().alterOffsets(config("exactly.once", "true"), Map.of());
+
+    assertThat(rows("SELECT next_offset FROM millrace_offsets")).isEmpty();
+  }
+
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void whatARestoredDatabaseLacksIsReadAgain(boolean restarts) {
