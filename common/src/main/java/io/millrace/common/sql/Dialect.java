@@ -42,8 +42,9 @@ public interface Dialect {
   default void watch(Connection connection, BooleanSupplier isBrokenOff) throws SQLException {}
 
   /** Whether a connection that has been idle may be used again. */
-  default boolean isStillGood(Connection connection) throws SQLException {
-    return connection.isValid(0);
+  default boolean isStillGood(Connection connection, Duration timeout) throws SQLException {
+    // With 0, MariaDB's driver would lift the socket's time-out, and its abort waits for the read.
+    return connection.isValid((int) Math.max(1, timeout.toSeconds()));
   }
 
   /** Sets up a transaction, for what cannot be set on the connection. */

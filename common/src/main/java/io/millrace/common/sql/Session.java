@@ -145,7 +145,8 @@ public final class Session implements AutoCloseable {
   /** Whether the database has only just answered, or the connection is still good. */
   public boolean isAlive() {
     try {
-      return System.nanoTime() - lastUseNanos < TRUSTED_FOR.toNanos() || call(dialect::isStillGood);
+      return System.nanoTime() - lastUseNanos < TRUSTED_FOR.toNanos()
+          || call(open -> dialect.isStillGood(open, timeout));
     } catch (SQLException e) {
       return false;
     }

@@ -99,6 +99,22 @@ class OutageTest extends SinkCase {
   }
 
   @Test
+  void aConnectionThatGoesSilentWhileIdleIsReplaced() throws IOException, InterruptedException {
+    try (TcpProxy proxy = new TcpProxy(database.port())) {
+      start("connection.url", database.atPort(proxy.port()).url(), "timeout.ms", "1500");
+      worker.deliver(worker.records("{'id':1}"));
+      proxy.goSilentAfter(1);
+      // Only then is the connection tried before it is used.
+      Thread.sleep(1200);
+
+      worker.deliver(worker.records("{'id':2}"));
+
+      assertThat(proxy.hasGoneSilent()).isTrue();
+    }
+    assertThat(database.count("people")).isEqualTo(2);
+  }
+
+  @Test
   void aDeadlockIsRetried() throws SQLException {
     start();
     try (Connection other = database.connect();

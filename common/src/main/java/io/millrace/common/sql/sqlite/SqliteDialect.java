@@ -85,7 +85,7 @@ public final class SqliteDialect implements Dialect {
 
   /** It would go on reading a file that has been replaced, and a new one costs little. */
   @Override
-  public boolean isStillGood(Connection connection) {
+  public boolean isStillGood(Connection connection, Duration timeout) {
     return false;
   }
 
