@@ -49,8 +49,6 @@ final class MongoWriter implements Writer {
   private final AtomicReference<@Nullable MongoClient> client = new AtomicReference<>();
   private final AtomicBoolean cancelled = new AtomicBoolean();
 
-  private record Operation(int position, WriteModel<BsonDocument> model) {}
-
   MongoWriter(MongoSink sink, TaskId task) {
     this.sink = sink;
     this.task = task;
@@ -79,13 +77,15 @@ final class MongoWriter implements Writer {
                   rules.collectionFor(change.record().topic()), name -> new ArrayDeque<>())
               .add(operation);
         });
+    pending.replaceAll((name, operations) -> Operation.inFewCommands(operations));
     try {
       MongoClient open = connect();
       pending.forEach(
           (name, operations) -> {
             MongoCollection<BsonDocument> collection =
                 sink.login().database(open).getCollection(name, BsonDocument.class);
-            inspect(collection, sink.rules().of(batch.get(operations.getFirst().position).topic()));
+            inspect(
+                collection, sink.rules().of(batch.get(operations.getFirst().position()).topic()));
             send(collection, operations, changes);
           });
     } catch (BsonMaximumSizeExceededException e) {
@@ -100,7 +100,7 @@ final class MongoWriter implements Writer {
           .values()
           .forEach(
               operations ->
-                  operations.forEach(operation -> changes.settle(operation.position, retry)));
+                  operations.forEach(operation -> changes.settle(operation.position(), retry)));
     }
     return changes.outcomes();
   }
@@ -148,7 +148,7 @@ final class MongoWriter implements Writer {
         }
         String details = error.getDetails().isEmpty() ? "" : " " + error.getDetails().toJson();
         changes.settle(
-            operations.removeFirst().position,
+            operations.removeFirst().position(),
             new Outcome.Rejected("MongoDB refused it: " + error.getMessage() + details));
         most = AFTER_A_REFUSAL;
       }
