@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.kafka.connect.data.Struct;
@@ -107,16 +108,17 @@ final class Debezium implements AutoCloseable {
 
   @Override
   public void close() {
-    // Debezium would take a pending interrupt for a reason to leave its connections open.
-    boolean wasInterrupted = Thread.interrupted();
+    // An interrupt, pending or to come, would make Debezium leave its threads and connections.
+    CompletableFuture.runAsync(
+            this::stop, work -> new Thread(work, "millrace-debezium-closer").start())
+        .join();
+  }
+
+  private void stop() {
     try (DebeziumLoader.Scope scope = DebeziumLoader.enter()) {
       task.stop();
     } catch (RuntimeException e) {
       LOG.warn("Debezium did not stop cleanly: {}", e.getClass().getName());
-    } finally {
-      if (wasInterrupted) {
-        Thread.currentThread().interrupt();
-      }
     }
   }
 
