@@ -177,6 +177,29 @@ class CdcChangesIT {
   }
 
   @Test
+  void anyConnectionOfAStartThatGetsNoAnswerIsGivenUp() throws IOException, InterruptedException {
+    Database database = Logged.MYSQL.newDatabase();
+    database.execute(ORDERS);
+    try (TcpProxy proxy = new TcpProxy(database.port())) {
+      Map<String, String> config = Logged.source(database.atPort(proxy.port()), "orders");
+      config.put("timeout.ms", "1500");
+      task.catchUp(config);
+
+      // The first two are the task's own; Debezium's for SQL and for the log follow.
+      for (int connection = 3; connection <= 5; connection++) {
+        task.close();
+        database.execute("INSERT INTO orders VALUES (" + connection + ", 'new')");
+        proxy.silenceConnection(connection);
+
+        assertThat(TaskDriver.texts(task.catchUp(config)))
+            .endsWith("orders {'id':%1$d} {'id':%1$d,'state':'new'}".formatted(connection));
+      }
+      assertThat(proxy.hasGoneSilent()).isTrue();
+      task.close();
+    }
+  }
+
+  @Test
   void aColumnWhoseTypeHasChangedSinceAnEventIsReadFromTheRow() throws InterruptedException {
     Database database = Logged.MARIADB.newDatabase();
     database.execute(ORDERS);

@@ -101,6 +101,7 @@ final class Binlog implements ChangeLog {
             .rows("SHOW SESSION STATUS LIKE 'Ssl_cipher'", row -> row.getString(2))
             .get(0)
             .isEmpty();
+    config.put("driver.socketTimeout", Long.toString(settings.patience().timeout().toMillis()));
     config.putAll(BinlogLogin.debezium(settings.server(), isMariaDb, usesTls));
     config.put(
         Debezium.CONNECTOR_CLASS,

@@ -22,6 +22,7 @@ public final class TcpProxy implements Servers.Server {
   private final Set<Socket> silenced = ConcurrentHashMap.newKeySet();
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final AtomicLong bytesUntilFault = new AtomicLong(Long.MAX_VALUE);
+  private final AtomicLong connectionsUntilSilence = new AtomicLong();
   private volatile Runnable fault = () -> {};
   private volatile boolean isCut;
   private volatile boolean isStalled;
@@ -58,6 +59,11 @@ public final class TcpProxy implements Servers.Server {
           isCut = true;
           hangUp(sockets);
         });
+  }
+
+  /** Of the connections to come, the one with this number, from 1, passes nothing. */
+  public void silenceConnection(int number) {
+    connectionsUntilSilence.set(number);
   }
 
   /** Lets new connections pass again. */
@@ -114,7 +120,7 @@ public final class TcpProxy implements Servers.Server {
         client.setTcpNoDelay(true);
         server.setTcpNoDelay(true);
         sockets.addAll(List.of(client, server));
-        if (isStalled) {
+        if (connectionsUntilSilence.decrementAndGet() == 0 || isStalled) {
           silenced.addAll(List.of(client, server));
         }
         threads.execute(() -> pass(client, server));
