@@ -2,14 +2,18 @@ package io.millrace.bundle;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.millrace.testing.Database;
+import java.lang.management.ManagementFactory;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import javax.management.MBeanServer;
+import javax.management.ObjectName;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.junit.jupiter.api.AutoClose;
@@ -78,6 +82,27 @@ class CdcPostgresIT {
       task.until(rows -> task.notices().size() > beats || nudgeAgain(noise));
     }
     assertThat(confirmed()).isLessThanOrEqualTo(stored);
+  }
+
+  @Test
+  void debeziumMeasuresItsLag() throws Exception {
+    database.execute(ORDERS);
+    Map<String, String> config = Logged.source(database, "orders");
+    config.put("debezium.custom.metric.tags", "test=lag");
+    task.catchUp(config);
+    task.close();
+    database.execute("INSERT INTO orders VALUES (1), (2)");
+    Thread.sleep(1500);
+
+    task.start(config).take(2);
+
+    MBeanServer beans = ManagementFactory.getPlatformMBeanServer();
+    ObjectName streaming =
+        beans
+            .queryNames(new ObjectName("debezium.postgres:context=streaming,test=lag,*"), null)
+            .iterator()
+            .next();
+    await().until(() -> (Long) beans.getAttribute(streaming, "MilliSecondsBehindSource") >= 1500);
   }
 
   @Test

@@ -27,8 +27,7 @@ final class TalkativeWorker {
   private static final String LOG_LEVEL = "-Dorg.slf4j.simpleLogger.";
 
   // Kafka's own loggers stay as it ships them. The others are those of libraries that print a
-  // secret
-  // at DEBUG with no setting against it, and which the docs name.
+  // secret at DEBUG with no setting against it, and which the docs name.
   static final List<String> HELD_AT_INFO =
       List.of("org.apache.kafka", "software.amazon.awssdk", "io.debezium.jdbc");
 

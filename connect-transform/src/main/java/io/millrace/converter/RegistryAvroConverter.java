@@ -24,8 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Avro through a Confluent-compatible Schema Registry, under Confluent's setting names. */
 public final class RegistryAvroConverter implements Converter, Versioned, Closeable {
   // Connect 3.9 drops a record whose retries have run out, even with errors.tolerance=none. A
-  // worker
-  // whose converters are Closeable is 4.1 or later, and does not.
+  // worker whose converters are Closeable is 4.1 or later, and does not.
   private static final boolean CONNECT_MAY_RETRY =
       Closeable.class.isAssignableFrom(Converter.class);
 

@@ -71,8 +71,7 @@ final class DeadLetters {
     }
     Future<Void> stored = reporter.report(record, rejection);
     // Connect passes off a send that failed at once, as one does for its size, as a success.
-    // Kafka's
-    // answer is seldom that quick, and not several times in a row.
+    // Kafka's answer is seldom that quick, and not several times in a row.
     for (int tries = 1; hasTopic && entry.bytes() > LARGE_BYTES && stored.isDone(); tries++) {
       if (tries == REPORTS_OF_A_LARGE_RECORD) {
         throw new ConnectException(

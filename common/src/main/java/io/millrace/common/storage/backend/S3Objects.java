@@ -36,8 +36,8 @@ record S3Objects(S3Client client) {
                             .prefix(folder.prefix())
                             .delimiter(isDeep ? null : "/")
                             // One key that XML cannot hold would spoil the whole listing. But so
-                            // does a
-                            // percent sign in the prefix, which SeaweedFS gives back unencoded.
+                            // does a percent sign in the prefix, which SeaweedFS gives back
+                            // unencoded.
                             .encodingType(folder.prefix().contains("%") ? null : EncodingType.URL))
                 .stream()
                 .flatMap(S3Objects::contents)
