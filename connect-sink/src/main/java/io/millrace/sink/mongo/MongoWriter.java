@@ -17,6 +17,7 @@ import io.millrace.sink.task.Writer;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -26,6 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.bson.BsonDocument;
@@ -45,6 +47,7 @@ final class MongoWriter implements Writer {
 
   private final MongoSink sink;
   private final TaskId task;
+  private final Stragglers stragglers;
   private final Set<String> inspected = new HashSet<>();
   private final AtomicReference<@Nullable MongoClient> client = new AtomicReference<>();
   private final AtomicBoolean cancelled = new AtomicBoolean();
@@ -52,6 +55,7 @@ final class MongoWriter implements Writer {
   MongoWriter(MongoSink sink, TaskId task) {
     this.sink = sink;
     this.task = task;
+    stragglers = new Stragglers(task);
   }
 
   @Override
@@ -65,7 +69,7 @@ final class MongoWriter implements Writer {
   }
 
   @Override
-  public List<Outcome> write(List<SinkRecord> batch) {
+  public List<Outcome> write(List<SinkRecord> batch) throws InterruptedException {
     Changes changes = new Changes(batch, topic -> sink.rules().of(topic).deletes());
     Map<String, Deque<Operation>> pending = new LinkedHashMap<>();
     changes.forEach(
@@ -80,6 +84,7 @@ final class MongoWriter implements Writer {
     pending.replaceAll((name, operations) -> Operation.inFewCommands(operations));
     try {
       MongoClient open = connect();
+      stragglers.await(open, batch);
       pending.forEach(
           (name, operations) -> {
             MongoCollection<BsonDocument> collection =
@@ -95,6 +100,7 @@ final class MongoWriter implements Writer {
       if (!cancelled.getAndSet(false) && !(e instanceof Outage) && !MongoFaults.isOutage(e)) {
         throw new ConnectException("Cannot write to MongoDB", e);
       }
+      stragglers.noteOutage();
       Outcome retry = new Outcome.Retry(new Outage("Cannot write to MongoDB", e));
       pending
           .values()
@@ -103,6 +109,11 @@ final class MongoWriter implements Writer {
                   operations.forEach(operation -> changes.settle(operation.position(), retry)));
     }
     return changes.outcomes();
+  }
+
+  @Override
+  public void forget(Collection<TopicPartition> revoked) {
+    stragglers.forget(revoked);
   }
 
   @Override
@@ -131,12 +142,18 @@ final class MongoWriter implements Writer {
       if (cancelled.get()) {
         throw new Outage("The write was cancelled", null);
       }
+      // One kind is one command, so the driver starts none behind a cancellation.
+      Class<?> kind = operations.getFirst().model().getClass();
       List<WriteModel<BsonDocument>> models =
-          operations.stream().limit(most).map(Operation::model).toList();
+          operations.stream()
+              .limit(most)
+              .map(Operation::model)
+              .takeWhile(kind::isInstance)
+              .toList();
       try {
-        collection.bulkWrite(models);
+        collection.bulkWrite(models, stragglers.marked());
         drop(operations, models.size());
-        most *= 2;
+        most = Math.min(2 * most, LIMITS.records());
       } catch (MongoBulkWriteException e) {
         if (e.getWriteConcernError() != null) {
           throw e;

@@ -213,6 +213,27 @@ class MongoSinkTest {
   }
 
   @Test
+  void aWriteThatOutlivesItsTaskEndsBeforeTheNextTaskWrites() throws InterruptedException {
+    start();
+    worker.deliver(worker.records("{'_id':1,'v':'first'}"));
+    String slow =
+        "{configureFailPoint: 'failCommand', mode: {times: 1}, data: {failCommands: ['update'], blockConnection: true, blockTimeMS: 2000}}";
+    long hits = server.admin(slow).get("count", Number.class).longValue();
+    worker.put(worker.records("{'_id':1,'v':'old'}"));
+    server.admin(
+        "{waitForFailPoint: 'failCommand', timesEntered: " + (hits + 1) + ", maxTimeMS: 30000}");
+
+    start();
+    worker.deliver(worker.records("{'_id':1,'v':'old'}", "{'_id':1,'v':'new'}"));
+    Thread.sleep(2500);
+
+    assertThat(documents())
+        .singleElement()
+        .extracting(document -> document.getString("v").getValue())
+        .isEqualTo("new");
+  }
+
+  @Test
   void aLoginIsUsedAndAWrongOneFailsTheTask() {
     database.runCommand(
         Document.parse("{createUser: 'ann', pwd: 'p@ss +%/', roles: ['readWrite']}"));
