@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.millrace.testing.Platform;
+import io.millrace.testing.Servers;
 import io.millrace.testing.TcpProxy;
 import io.millrace.testing.Worker;
 import java.io.IOException;
@@ -65,7 +66,7 @@ class CampaignIT {
         new World(
             Path.of("target/campaign", isExactlyOnce ? "exactly-once" : "ordinary")
                 .toAbsolutePath());
-    world.start();
+    Servers.untilExit(world).start();
     cluster = new Cluster(world, isExactlyOnce);
     Leaks leaks = new Leaks(cluster.workers().get(0), world.folder);
     sinks = new Sinks(world);

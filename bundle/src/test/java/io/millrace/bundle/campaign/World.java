@@ -28,7 +28,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentLinkedDeque;
 
 /** The servers of one campaign. Connectors reach each but the broker through a proxy. */
-final class World implements AutoCloseable {
+final class World implements Servers.Server {
   /** How long anything may take to recover. */
   static final Duration PATIENCE = Duration.ofMinutes(4);
 
@@ -123,9 +123,13 @@ final class World implements AutoCloseable {
   }
 
   @Override
-  public void close() throws Exception {
-    while (!opened.isEmpty()) {
-      opened.pop().close();
+  public synchronized void close() {
+    try {
+      while (!opened.isEmpty()) {
+        opened.pop().close();
+      }
+    } catch (Exception e) {
+      throw new IllegalStateException(e);
     }
   }
 
