@@ -23,7 +23,10 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.bson.Document;
 
@@ -72,14 +75,21 @@ final class Writes {
     for (int part = 0; part < 2; part++) {
       database.getCollection("part" + part).createIndex(new Document("updated", 1));
     }
-    return changes ->
-        changes.stream()
-            .collect(groupingBy(history::part))
-            .forEach(
-                (part, own) ->
-                    database
-                        .getCollection("part" + part)
-                        .bulkWrite(own.stream().map(change -> model(history, change)).toList()));
+    AtomicLong begun = new AtomicLong(-1);
+    return changes -> {
+      // A first attempt may have been applied, and a key must not go back to an earlier change.
+      boolean isRepeat = begun.getAndSet(changes.get(0)) == changes.get(0);
+      Map<Long, Long> lastOfKey = new LinkedHashMap<>();
+      changes.forEach(change -> lastOfKey.put(history.key(change), change));
+      (isRepeat ? lastOfKey.values() : changes)
+          .stream()
+              .collect(groupingBy(history::part))
+              .forEach(
+                  (part, own) ->
+                      database
+                          .getCollection("part" + part)
+                          .bulkWrite(own.stream().map(change -> model(history, change)).toList()));
+    };
   }
 
   static Feed.Write toCsvFiles(Path folder) {
