@@ -6,6 +6,7 @@ import io.millrace.common.adapter.Accounts;
 import io.millrace.common.expression.Variables;
 import io.millrace.common.value.JsonWriter;
 import io.millrace.common.value.Values;
+import io.millrace.sink.task.Partitions;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,7 +14,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.header.Header;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
@@ -84,10 +84,7 @@ record Change(SinkRecord record, @Nullable Object key, @Nullable Object value, S
 
   @Override
   public String toString() {
-    return "the record at offset "
-        + record.originalKafkaOffset()
-        + " of "
-        + new TopicPartition(record.originalTopic(), record.originalKafkaPartition());
+    return "the record at offset " + record.originalKafkaOffset() + " of " + Partitions.of(record);
   }
 
   private static String digest(List<?> parts) {

@@ -12,6 +12,7 @@ import io.millrace.common.task.Outage;
 import io.millrace.common.value.StoredFormat;
 import io.millrace.sink.change.Changes;
 import io.millrace.sink.task.Outcome;
+import io.millrace.sink.task.Partitions;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Comparator;
@@ -103,10 +104,6 @@ final class OffsetTable {
     return new OffsetTable(session, session.dialect().names().quote(table.name()), connector);
   }
 
-  private static TopicPartition partitionOf(SinkRecord record) {
-    return new TopicPartition(record.originalTopic(), record.originalKafkaPartition());
-  }
-
   /**
    * Locks the partitions of a batch until the transaction ends, and skips the records that have
    * been applied. Returns the marks to store once the others are.
@@ -114,12 +111,13 @@ final class OffsetTable {
   Map<TopicPartition, Mark> claim(List<SinkRecord> batch, Changes changes, Continuity continuity)
       throws SQLException {
     Map<TopicPartition, Long> firsts = new HashMap<>();
-    batch.forEach(record -> firsts.putIfAbsent(partitionOf(record), record.originalKafkaOffset()));
+    batch.forEach(
+        record -> firsts.putIfAbsent(Partitions.of(record), record.originalKafkaOffset()));
     Map<TopicPartition, Mark> marks = lock(firsts.keySet());
     continuity.check(firsts, marks);
     for (int i = 0; i < batch.size(); i++) {
       SinkRecord record = batch.get(i);
-      TopicPartition partition = partitionOf(record);
+      TopicPartition partition = Partitions.of(record);
       Mark mark = requireNonNull(marks.get(partition));
       if (record.originalKafkaOffset() >= mark.offset) {
         marks.put(partition, mark.beyond(record));

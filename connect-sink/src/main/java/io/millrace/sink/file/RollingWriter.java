@@ -6,6 +6,7 @@ import io.millrace.common.storage.Storage;
 import io.millrace.common.task.TaskId;
 import io.millrace.common.task.TaskServices;
 import io.millrace.sink.task.Outcome;
+import io.millrace.sink.task.Partitions;
 import io.millrace.sink.task.Rewind;
 import io.millrace.sink.task.Writer;
 import java.io.IOException;
@@ -149,7 +150,7 @@ final class RollingWriter implements Writer {
           || partition == null
           || partition.partition() != record.originalKafkaPartition()
           || !partition.topic().equals(record.originalTopic())) {
-        partition = partitionOf(record);
+        partition = Partitions.of(record);
         if (!partitions.containsKey(partition)) {
           takeOver(batch);
         }
@@ -165,16 +166,12 @@ final class RollingWriter implements Writer {
     SideBySide.forEach(
         task,
         batch.stream()
-            .map(RollingWriter::partitionOf)
+            .map(Partitions::of)
             .distinct()
             .filter(partition -> !partitions.containsKey(partition))
             .toList(),
         partition ->
             partitions.put(
                 partition, new PartitionFiles(sink, partition, journals.takeOver(partition))));
-  }
-
-  private static TopicPartition partitionOf(SinkRecord record) {
-    return new TopicPartition(record.originalTopic(), record.originalKafkaPartition());
   }
 }

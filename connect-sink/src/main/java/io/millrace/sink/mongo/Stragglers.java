@@ -9,6 +9,7 @@ import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Projections;
 import io.millrace.common.mongo.MongoFaults;
 import io.millrace.common.task.TaskId;
+import io.millrace.sink.task.Partitions;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -46,10 +47,7 @@ final class Stragglers {
 
   void await(MongoClient client, List<SinkRecord> batch) throws InterruptedException {
     Set<TopicPartition> partitions = new HashSet<>();
-    batch.forEach(
-        record ->
-            partitions.add(
-                new TopicPartition(record.originalTopic(), record.originalKafkaPartition())));
+    batch.forEach(record -> partitions.add(Partitions.of(record)));
     if (!clear.containsAll(partitions)) {
       // Those that begin later are the other tasks' own.
       Set<BsonDocument> earlier = running(client);

@@ -20,7 +20,7 @@ final class Entry {
 
   Entry(SinkRecord record) {
     this.record = record;
-    this.partition = new TopicPartition(record.originalTopic(), record.originalKafkaPartition());
+    this.partition = Partitions.of(record);
     this.offset = record.originalKafkaOffset();
     // Connect's own wrapper keeps the record's bytes as well, for the dead-letter queue.
     this.bytes = 2 * (Footprint.of(record.key()) + Footprint.of(record.value()));
