@@ -62,6 +62,7 @@ public final class Commands {
   /** The commands that need no Kafka. */
   private void quick() throws Exception {
     try (FakeApi api = new FakeApi();
+        Provider provider = new Provider(folder);
         Postgres postgres = new Postgres("-c wal_level=logical")) {
       Database server = postgres.newDatabase();
       Database file = Database.sqlite(folder.resolve("staff.db"));
@@ -82,6 +83,11 @@ public final class Commands {
         timer.time("`preview`, SQLite", "preview sqlite.yaml", TENTH);
         timer.time("`preview`, PostgreSQL", "preview postgres.yaml", TENTH);
         timer.time("`preview`, CDC of PostgreSQL", "preview cdc.yaml", TENTH);
+        timer.time(
+            "`login`, with consent at once",
+            "login shop.yaml --client-id app --port 0 --by-ip --force",
+            "auth.refresh.token: ",
+            provider::consent);
         for (int count : List.of(10, HUGE)) {
           timer.time("`preview`, " + csv(count), "preview csv" + count + ".yaml", TENTH);
         }

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -30,11 +31,17 @@ final class Timer {
 
   /** Adds a run to a row. The command must succeed, and print what matches {@code expected}. */
   void time(String row, String arguments, String expected) throws Exception {
+    time(row, arguments, expected, command -> {});
+  }
+
+  /** The same for a command that waits for its user, who is asked until it has ended. */
+  void time(String row, String arguments, String expected, Consumer<Child> user) throws Exception {
     long began = System.nanoTime();
     try (Child command = start(arguments)) {
       long kilobytes = 0;
       while (command.handle().isAlive()) {
         kilobytes = Math.max(kilobytes, peakKilobytes(command.handle()));
+        user.accept(command);
         Thread.sleep(10);
       }
       Run run = new Run((System.nanoTime() - began) / 1e9, kilobytes / 1024);
