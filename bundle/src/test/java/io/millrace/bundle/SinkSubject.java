@@ -156,7 +156,8 @@ abstract class SinkSubject extends Subject {
 
     OfS3() throws IOException {
       settings.putAll(store.settings());
-      settings.putAll(Map.of("s3.endpoint", endpoint, "roll.ms", "100"));
+      // During a stall the next file still grows on disk, until it is finished.
+      settings.putAll(Map.of("s3.endpoint", endpoint, "roll.ms", "100", "roll.bytes", "8000000"));
     }
 
     @Override
