@@ -308,8 +308,8 @@ abstract class SourceSubject extends Subject {
 
     @Override
     void suffer(Trait fault) throws Exception {
-      // A file that has been read is not looked at again. Those of one second go by name.
-      store.put(object.replace(".jsonl", "_next.jsonl"), lines);
+      // A file that has been read is not looked at again.
+      store.put(object.replace(".jsonl", "-next.jsonl"), lines);
       if (fault == Trait.WEB_PAGE || fault == Trait.CUT_BODY) {
         settings.put(
             "s3.endpoint",

@@ -3,20 +3,25 @@ package io.millrace.source.file;
 import io.millrace.common.format.Ending;
 import io.millrace.common.storage.FileChanged;
 import io.millrace.common.storage.StoredFile;
+import io.millrace.common.value.Fingerprint;
 import io.millrace.source.task.Page;
 import io.millrace.source.task.Position;
 import io.millrace.source.task.Reader;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * For change detection: each file is the whole truth, and a newer one follows an older. The
- * position is the file that was read last.
+ * position is the file that was read last, and those of the same time that need no reading. On S3 a
+ * time has only seconds.
  */
 final class Snapshots implements Intake {
   private static final Logger LOG = LoggerFactory.getLogger(Snapshots.class);
@@ -24,12 +29,14 @@ final class Snapshots implements Intake {
   private static final String STAMP = "stamp";
   private static final String MODIFIED = "modified";
   private static final String SUPERSEDED = "superseded";
+  private static final String TIES = "ties";
   private static final String ENDING = "ending";
   private static final String TAIL = "tail";
 
   private final Pager pager;
   private final Folder folder;
   private final AfterRead afterRead;
+  private final Set<StoredFile> done = new HashSet<>();
   private Position last = Position.START;
 
   Snapshots(Pager pager, Folder folder, AfterRead afterRead) {
@@ -45,23 +52,11 @@ final class Snapshots implements Intake {
 
   @Override
   public List<StoredFile> unread(List<StoredFile> files, Reader.Pages pages) {
-    List<StoredFile> newer = files.stream().filter(this::isNewer).toList();
-    if (!newer.isEmpty() || files.isEmpty()) {
-      return newer;
-    }
-    StoredFile newest = files.get(files.size() - 1);
-    boolean isUnread;
-    if (hasLastName(newest)) {
-      // A task may have stopped between reading it and putting it away.
-      isUnread =
-          !last.get(STAMP).equals(Optional.of(Folder.stamp(newest)))
-              || afterRead.actsOn(lastEnding());
-    } else {
-      // What took the last file's place may have kept an older time. The file before that stays
-      // read.
-      isUnread = newest.modified().isAfter(time(SUPERSEDED));
-    }
-    return isUnread ? List.of(newest) : List.of();
+    List<StoredFile> unread = due(files);
+    done.clear();
+    done.addAll(files);
+    unread.forEach(done::remove);
+    return unread;
   }
 
   @Override
@@ -90,6 +85,7 @@ final class Snapshots implements Intake {
                   ? " may be cut off: unlike the file before it, it has no line end behind its last row"
                   : " is cut off"));
     }
+    done.add(file);
     Position reached =
         new Position(
                 Map.of(
@@ -101,6 +97,8 @@ final class Snapshots implements Intake {
                     file.modified().toString(),
                     SUPERSEDED,
                     time(hasLastName(file) ? SUPERSEDED : MODIFIED).toString(),
+                    TIES,
+                    marksAt(file.modified()),
                     ENDING,
                     result.ending().name()))
             .with(TAIL, tail.stored());
@@ -122,9 +120,46 @@ final class Snapshots implements Intake {
     return true;
   }
 
-  private boolean isNewer(StoredFile file) {
-    int order = file.modified().compareTo(time(MODIFIED));
-    return order > 0 || (order == 0 && file.name().compareTo(last.get(FILE).orElse("")) > 0);
+  /** Tells a file from the others of its time, also from one with the same content. */
+  private static String mark(StoredFile file) {
+    return Fingerprint.hex(file.name() + "/" + file.version());
+  }
+
+  private List<StoredFile> due(List<StoredFile> files) {
+    Instant time = time(MODIFIED);
+    Set<String> ties = Set.copyOf(List.of(last.get(TIES).orElse("").split(",", -1)));
+    List<StoredFile> newer =
+        files.stream()
+            .filter(
+                file ->
+                    file.modified().equals(time)
+                        ? !ties.contains(mark(file))
+                        : file.modified().isAfter(time))
+            .toList();
+    if (!newer.isEmpty() || files.isEmpty()) {
+      return newer;
+    }
+    StoredFile newest = files.get(files.size() - 1);
+    boolean isUnread;
+    if (hasLastName(newest)) {
+      // A task may have stopped between reading it and putting it away.
+      isUnread =
+          !last.get(STAMP).equals(Optional.of(Folder.stamp(newest)))
+              || afterRead.actsOn(lastEnding());
+    } else {
+      // What took the last file's place may have kept an older time. The file before that stays
+      // read.
+      isUnread = newest.modified().isAfter(time(SUPERSEDED));
+    }
+    return isUnread ? List.of(newest) : List.of();
+  }
+
+  private String marksAt(Instant time) {
+    return done.stream()
+        .filter(file -> file.modified().equals(time))
+        .map(Snapshots::mark)
+        .sorted()
+        .collect(Collectors.joining(","));
   }
 
   private Instant time(String key) {

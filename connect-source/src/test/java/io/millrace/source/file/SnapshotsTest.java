@@ -37,6 +37,33 @@ class SnapshotsTest extends FileFixture {
     assertThat(changes()).containsExactly("-9");
   }
 
+  @Test
+  void filesOfOneTimeAreEachReadOnceWhateverTheirNames() throws Exception {
+    FileTime second = Files.getLastModifiedTime(write("b.csv", rows(0, 10)));
+    changes();
+
+    Files.setLastModifiedTime(write("a.csv", rows(0, 11)), second);
+    assertThat(changes()).containsExactly("10");
+    assertThat(changes()).isEmpty();
+
+    Files.setLastModifiedTime(write("c.csv", rows(0, 12)), second);
+    assertThat(changes()).containsExactly("11");
+    Files.setLastModifiedTime(write("b.csv", rows(0, 13)), second);
+    assertThat(changes()).containsExactly("12");
+    assertThat(changes()).isEmpty();
+  }
+
+  @Test
+  void aReplacementWithTheTimeOfAnEarlierFileDoesNotBringThatBack() throws Exception {
+    FileTime earlier = Files.getLastModifiedTime(write("a.csv", rows(0, 10)));
+    write("b.csv", rows(0, 11));
+    changes();
+    Files.setLastModifiedTime(write("b.csv", rows(0, 12)), earlier);
+
+    assertThat(changes()).containsExactly("11");
+    assertThat(changes()).isEmpty();
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"", "id,v\n", "id,v", "id,v\n1,x\n"})
   void aFileThatIsEmptyOrMostlyGoneFailsAndDeletesNothing(String text) throws Exception {
