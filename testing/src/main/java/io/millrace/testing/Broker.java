@@ -2,6 +2,8 @@ package io.millrace.testing;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -22,6 +24,9 @@ import org.apache.kafka.common.serialization.StringSerializer;
 
 /** A stock Kafka broker in a JVM of its own. It creates no topic unasked, like most real ones. */
 public final class Broker implements Servers.Server {
+  private static final int SESSION_MS = 4000;
+
+  private final String controller = Servers.LOOPBACK + ":" + Servers.freePort();
   private final String address = Servers.LOOPBACK + ":" + Servers.freePort();
   private final ProcessBuilder command;
   private final Path log;
@@ -29,7 +34,6 @@ public final class Broker implements Servers.Server {
   private Child process;
 
   public Broker(Path folder, List<String> jvmOptions) {
-    String controller = Servers.LOOPBACK + ":" + Servers.freePort();
     String config =
         StockKafka.write(
             folder.resolve("broker.properties"),
@@ -48,12 +52,12 @@ public final class Broker implements Servers.Server {
         transaction.state.log.num.partitions=1
         transaction.abort.timed.out.transaction.cleanup.interval.ms=1000
         broker.heartbeat.interval.ms=500
-        broker.session.timeout.ms=4000
+        broker.session.timeout.ms=%d
         group.initial.rebalance.delay.ms=0
         group.min.session.timeout.ms=1000
         log.cleaner.dedupe.buffer.size=4194304
         """
-                .formatted(address, controller, controller, folder.resolve("data")));
+                .formatted(address, controller, controller, folder.resolve("data"), SESSION_MS));
     log = folder.resolve("broker.log");
     Child format =
         Child.start(
@@ -74,8 +78,9 @@ public final class Broker implements Servers.Server {
     awaitReady();
   }
 
-  public void killAndRestart() {
+  public void killAndRestart() throws IOException, InterruptedException {
     process.close();
+    fence();
     process = Child.start(command, log);
     awaitReady();
   }
@@ -153,6 +158,25 @@ public final class Broker implements Servers.Server {
   public void close() {
     admin.close(Duration.ZERO);
     process.close();
+  }
+
+  /**
+   * Runs the controller alone until it has missed the broker. One that starts as the leader and is
+   * fenced only then may end a transaction without its markers, which hangs it (KAFKA-20734).
+   */
+  private void fence() throws IOException, InterruptedException {
+    List<String> alone = new ArrayList<>(command.command());
+    alone.addAll(
+        List.of(
+            "--override",
+            "process.roles=controller",
+            "--override",
+            "listeners=CONTROLLER://" + controller));
+    Path ownLog = Files.createTempFile(log.getParent(), "controller", ".log");
+    try (Child running = Child.start(new ProcessBuilder(alone), ownLog)) {
+      running.waitUntil(() -> running.output().contains("Performing controller activation"));
+      Thread.sleep(SESSION_MS + 1500);
+    }
   }
 
   private void awaitReady() {
