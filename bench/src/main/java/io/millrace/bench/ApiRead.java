@@ -34,6 +34,7 @@ final class ApiRead implements Workload {
     this.pageSize = pageSize;
     this.latency = latency;
     this.records = records;
+    // It asks for a page again unless Kafka has confirmed it within the interval, so no lingering.
     String lines =
         """
         connector.class=com.github.castorm.kafka.connect.http.HttpSourceConnector
@@ -44,6 +45,7 @@ final class ApiRead implements Workload {
         http.response.list.order.direction=ASC
         http.timer.interval.millis=10
         http.timer.catchup.interval.millis=10
+        producer.override.linger.ms=0
         key.converter.schemas.enable=false
         value.converter.schemas.enable=false
         key.converter=%s
