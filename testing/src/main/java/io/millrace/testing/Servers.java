@@ -7,6 +7,8 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.opentest4j.TestAbortedException;
 
@@ -14,11 +16,14 @@ import org.opentest4j.TestAbortedException;
 public final class Servers {
   public static final String LOOPBACK = "127.0.0.1";
 
+  // A port stays free until its server binds it, so the system may offer it again.
+  private static final Set<Integer> GIVEN = ConcurrentHashMap.newKeySet();
+
   private Servers() {}
 
   public static int freePort() {
     try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
+      return GIVEN.add(socket.getLocalPort()) ? socket.getLocalPort() : freePort();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
