@@ -1,6 +1,7 @@
 package io.millrace.cdc;
 
 import io.millrace.common.sql.Session;
+import io.millrace.common.task.Interrupts;
 import io.millrace.common.task.Outage;
 import io.millrace.common.task.TaskMetrics;
 import io.millrace.common.task.TaskServices;
@@ -57,7 +58,7 @@ final class RunningCapture implements AutoCloseable {
   @Override
   public void close() {
     isStopping = true;
-    thread.interrupt();
+    Interrupts.untilEnded(thread);
     Session current = session;
     if (current != null) {
       current.abort();

@@ -20,7 +20,7 @@ final class Leaks {
   // Those of the JVM, of Jetty, and of the pools that Connect keeps for itself.
   private static final Pattern IDLE_POOL =
       Pattern.compile(
-          "(qtp|SourceTaskOffsetCommitter|ForwardRequestExecutor|StartAndStopExecutor|C CompilerThread|Connector-Scheduler).*");
+          "(qtp|Session-HouseKeeper|SourceTaskOffsetCommitter|ForwardRequestExecutor|StartAndStopExecutor|C CompilerThread|Connector-Scheduler).*");
   // The JDK and the libraries each start one of these at their first use, for all connectors.
   private static final List<String> ONE_EACH =
       List.of(

@@ -1,5 +1,6 @@
 package io.millrace.sink.task;
 
+import io.millrace.common.task.Interrupts;
 import io.millrace.common.task.Metric;
 import io.millrace.common.task.TaskServices;
 import java.util.ArrayList;
@@ -74,7 +75,7 @@ final class WriterThreads {
   }
 
   void stop() throws InterruptedException {
-    threads.forEach(Thread::interrupt);
+    threads.forEach(Interrupts::untilEnded);
     writer.stop();
     if (!closed.await(STOP_WAIT_MS, TimeUnit.MILLISECONDS)) {
       LOG.info("{}: a write is still ending; its records were not committed", task.id());

@@ -177,6 +177,24 @@ class WritingTaskTest {
     assertThat(written).containsExactly("a");
   }
 
+  @Test
+  void aWriterEndsThoughItsDriverSwallowsTheInterrupt() {
+    CompletableFuture<Thread> writing = new CompletableFuture<>();
+    start(
+        1,
+        batch -> {
+          writing.complete(Thread.currentThread());
+          assertThatThrownBy(() -> Thread.sleep(60_000)).isInstanceOf(InterruptedException.class);
+          return write(batch);
+        });
+    worker.put(records("a"));
+    Thread thread = writing.join();
+
+    worker.close();
+
+    await().until(() -> !thread.isAlive());
+  }
+
   private List<Outcome> write(List<SinkRecord> batch) {
     if (down.get()) {
       throw new Outage("down", null);

@@ -2,6 +2,7 @@ package io.millrace.source.task;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.millrace.common.task.Interrupts;
 import io.millrace.common.task.Outage;
 import io.millrace.common.task.TaskId;
 import java.time.Duration;
@@ -80,7 +81,7 @@ final class Discovery implements AutoCloseable {
   @Override
   public void close() {
     if (watcher != null) {
-      watcher.interrupt();
+      Interrupts.untilEnded(watcher);
     }
   }
 

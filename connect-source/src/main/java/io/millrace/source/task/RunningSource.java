@@ -3,6 +3,7 @@ package io.millrace.source.task;
 import io.millrace.common.config.ConnectSettings;
 import io.millrace.common.secret.Redactor;
 import io.millrace.common.task.InFlight;
+import io.millrace.common.task.Interrupts;
 import io.millrace.common.task.Metric;
 import io.millrace.common.task.TaskMetrics;
 import io.millrace.common.task.TaskServices;
@@ -142,7 +143,7 @@ final class RunningSource implements AutoCloseable {
 
   @Override
   public void close() {
-    threads.forEach(Thread::interrupt);
+    threads.forEach(Interrupts::untilEnded);
     readers.forEach(Reader::close);
     shelf.ifPresent(Shelf::close);
     task.close();

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -159,6 +160,24 @@ class ReadingTaskTest {
 
     assertThat(worker.next().key()).isEqualTo("a");
     assertThatThrownBy(worker::next).hasMessage("bad key [redacted]");
+  }
+
+  @Test
+  void aReaderEndsThoughItsDriverSwallowsTheInterrupt() {
+    CompletableFuture<Thread> reading = new CompletableFuture<>();
+    SourceTask task =
+        start(
+            Map.of(),
+            (from, pages) -> {
+              reading.complete(Thread.currentThread());
+              assertThatThrownBy(() -> Thread.sleep(60_000))
+                  .isInstanceOf(InterruptedException.class);
+            });
+    Thread thread = reading.join();
+
+    task.stop();
+
+    await().until(() -> !thread.isAlive());
   }
 
   private static Position at(String at) {
