@@ -27,6 +27,7 @@ final class Leaks {
           "Cleaner-",
           "Cleaner-",
           "CompletableFutureDelayScheduler",
+          "ForkJoinPool.commonPool-delayScheduler",
           "BufferPoolPruner--thread-",
           "response-input-stream-timeout-scheduler",
           "mysql-cj-abandoned-connection-cleanup");
